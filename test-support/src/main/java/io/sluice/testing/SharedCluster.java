@@ -1,0 +1,51 @@
+package io.sluice.testing;
+
+import java.util.List;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.testutils.MiniClusterResource;
+import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.util.TestStreamEnvironment;
+
+/** One MiniCluster for all the tests of a JVM, since starting one costs more than most jobs. */
+public final class SharedCluster {
+  private static final MiniCluster CLUSTER = start();
+
+  private SharedCluster() {}
+
+  public static MiniCluster get() {
+    return CLUSTER;
+  }
+
+  /** An environment whose jobs run on the shared cluster. */
+  public static StreamExecutionEnvironment environment(Configuration config) {
+    StreamExecutionEnvironment environment =
+        new TestStreamEnvironment(CLUSTER, config, 1, List.of(), List.of());
+    environment.configure(config);
+    return environment;
+  }
+
+  private static MiniCluster start() {
+    Configuration config = new Configuration();
+    config.set(RestOptions.BIND_ADDRESS, "127.0.0.1");
+    config.set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(512));
+    config.set(TaskManagerOptions.NETWORK_MEMORY_MIN, MemorySize.ofMebiBytes(256));
+    config.set(TaskManagerOptions.NETWORK_MEMORY_MAX, MemorySize.ofMebiBytes(256));
+    MiniClusterResource resource =
+        new MiniClusterResource(
+            new MiniClusterResourceConfiguration.Builder()
+                .setConfiguration(config)
+                .setNumberSlotsPerTaskManager(8)
+                .build());
+    try {
+      resource.before();
+    } catch (Exception e) {
+      throw new IllegalStateException("Could not start the MiniCluster", e);
+    }
+    return resource.getMiniCluster();
+  }
+}
