@@ -1,0 +1,47 @@
+package io.sluice.core.row;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import org.apache.flink.annotation.Internal;
+
+/** Reads and writes eight bytes at a time, in the little-endian order of Flink's binary rows. */
+@Internal
+public final class Words {
+  public static final long HIGH_BITS = 0x8080808080808080L;
+
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private Words() {}
+
+  public static long get(byte[] bytes, int at) {
+    return (long) LONGS.get(bytes, at);
+  }
+
+  public static void put(byte[] bytes, int at, long word) {
+    LONGS.set(bytes, at, word);
+  }
+
+  /** Up to seven bytes as a word whose other bytes are zero. */
+  public static long getPart(byte[] bytes, int at, int length) {
+    if (at + Long.BYTES <= bytes.length) {
+      return get(bytes, at) & ((1L << (length << 3)) - 1);
+    }
+    long word = 0;
+    for (int i = length - 1; i >= 0; i--) {
+      word = word << 8 | (bytes[at + i] & 0xFF);
+    }
+    return word;
+  }
+
+  /** A word with a high bit in each byte that equals {@code wanted}; only the lowest is exact. */
+  public static long find(long word, byte wanted) {
+    long difference = word ^ (0x0101010101010101L * (wanted & 0xFF));
+    return (difference - 0x0101010101010101L) & ~difference & HIGH_BITS;
+  }
+
+  static int roundUp(int size) {
+    return (size + 7) & ~7;
+  }
+}

@@ -1,0 +1,80 @@
+package io.sluice.core.text;
+
+import ch.randelshofer.fastdoubleparser.JavaBigDecimalParser;
+import io.sluice.core.row.Target;
+import java.math.BigDecimal;
+
+/** Takes a decimal number's text apart, without rounding it. */
+final class NumberText {
+  static final int MAX_LENGTH = 1000;
+  static final int MAX_EXPONENT_DIGITS = 6;
+
+  private static final int UNSIGNED_LONG_DIGITS = 19;
+
+  private long unscaled;
+  private int scale;
+  private boolean fitsLong;
+
+  /** Whether the text is a number such as {@code -12}, {@code .5} or {@code 1.2E1}. */
+  boolean scan(byte[] text, int from, int to) {
+    boolean negative = text[from] == '-';
+    int first = negative || text[from] == '+' ? from + 1 : from;
+    int point = -1;
+    int at = first;
+    long value = 0;
+    for (; at < to; at++) {
+      int digit = text[at] - '0';
+      if (digit >= 0 && digit <= 9) {
+        value = value * 10 + digit;
+      } else if (text[at] == '.' && point < 0) {
+        point = at;
+      } else {
+        break;
+      }
+    }
+    int digits = point < 0 ? at - first : at - first - 1;
+    scale = point < 0 ? 0 : at - point - 1;
+    fitsLong = digits <= UNSIGNED_LONG_DIGITS && value >= 0;
+    unscaled = negative ? -value : value;
+    return digits > 0 && to - from <= MAX_LENGTH && (at == to || scanExponent(text, at, to));
+  }
+
+  boolean store(Target target, byte[] text, int from, int to) {
+    return fitsLong ? target.setNumber(unscaled, scale) : target.setNumber(value(text, from, to));
+  }
+
+  BigDecimal value(byte[] text, int from, int to) {
+    return fitsLong
+        ? BigDecimal.valueOf(unscaled, scale)
+        : JavaBigDecimalParser.parseBigDecimal(text, from, to - from);
+  }
+
+  /** Whether the number is whole, and is {@link #unscaled}. */
+  boolean isLong() {
+    return fitsLong && scale == 0;
+  }
+
+  long unscaled() {
+    return unscaled;
+  }
+
+  private boolean scanExponent(byte[] text, int from, int to) {
+    if ((text[from] | 0x20) != 'e' || from + 1 == to) {
+      return false;
+    }
+    boolean negative = text[from + 1] == '-';
+    int first = negative || text[from + 1] == '+' ? from + 2 : from + 1;
+    if (first == to || to - first > MAX_EXPONENT_DIGITS) {
+      return false;
+    }
+    int exponent = 0;
+    for (int at = first; at < to; at++) {
+      if (text[at] < '0' || text[at] > '9') {
+        return false;
+      }
+      exponent = exponent * 10 + text[at] - '0';
+    }
+    scale += negative ? exponent : -exponent;
+    return true;
+  }
+}
