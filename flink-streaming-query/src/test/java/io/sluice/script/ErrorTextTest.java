@@ -1,0 +1,41 @@
+package io.sluice.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.sluice.testing.Sql;
+import org.junit.jupiter.api.Test;
+
+class ErrorTextTest {
+  @Test
+  void aFailedJobGivesOnlyItsCause() {
+    assertThat(errorOf("SELECT CAST(a AS INT) FROM (VALUES ('1'), ('x')) AS t(a)"))
+        .isEqualTo("For input string: 'x'. Invalid character found.");
+  }
+
+  @Test
+  void aSyntaxErrorLeavesOutTheListOfAllTokens() {
+    assertThat(errorOf("SELECT FROM")).contains("line 1, column 8").hasLineCount(1);
+  }
+
+  @Test
+  void theOptionsOfATableAreLeftOut() {
+    String error =
+        errorOf(
+            "CREATE TABLE t (a INT) WITH ('connector' = 'datagen', 'login' = 'hunter2')",
+            "SELECT * FROM t");
+
+    assertThat(error).contains("Unsupported options", "login").doesNotContain("hunter2");
+  }
+
+  private static String errorOf(String... statements) {
+    Sql sql = Sql.batch();
+    return ErrorText.of(
+        catchThrowable(
+            () -> {
+              for (String statement : statements) {
+                sql.tables().executeSql(statement).collect().forEachRemaining(row -> {});
+              }
+            }));
+  }
+}
