@@ -1,0 +1,76 @@
+package io.sluice.cli;
+
+import io.sluice.script.Catalogs;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.flink.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say which catalogs a session has. */
+final class CatalogFlags {
+  @Option(
+      names = "--kafka",
+      paramLabel = "HOST:PORT",
+      description = "Brokers whose topics are the catalog `kafka`.")
+  private @Nullable String brokers;
+
+  @Option(
+      names = "--kafka-config",
+      paramLabel = "FILE",
+      description = "A Kafka client's properties file, for TLS or a login.")
+  private @Nullable Path clientProperties;
+
+  @Option(
+      names = "--registry",
+      paramLabel = "URL",
+      description = "The schema registry of those brokers.")
+  private @Nullable String registry;
+
+  @Option(
+      names = "--csv",
+      paramLabel = "DIR",
+      description = "A folder whose CSV files are the catalog `files`.")
+  private @Nullable Path folder;
+
+  @Option(
+      names = "--catalog-store",
+      paramLabel = "DIR",
+      description = "Keeps what CREATE CATALOG makes for later sessions, but no secret.")
+  private @Nullable Path store;
+
+  /** The options of each catalog, by its name. */
+  Map<String, Map<String, String>> catalogs() {
+    if (brokers == null && (registry != null || clientProperties != null)) {
+      throw new IllegalArgumentException("--registry and --kafka-config need --kafka.");
+    }
+    Map<String, String> kafka = new HashMap<>();
+    if (clientProperties != null) {
+      read(clientProperties).forEach((key, value) -> kafka.put("properties." + key, "" + value));
+    }
+    if (registry != null) {
+      kafka.put("schema-registry.url", registry);
+    }
+    return Catalogs.of(brokers, kafka, folder);
+  }
+
+  /** The Flink settings that these flags stand for. */
+  Configuration settings() {
+    return store == null ? new Configuration() : SecretFreeStoreFactory.settings(store);
+  }
+
+  private static Properties read(Path file) {
+    try {
+      Properties properties = new Properties();
+      properties.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+      return properties;
+    } catch (IOException e) {
+      throw new IllegalArgumentException("Could not read " + file + " as UTF-8 properties", e);
+    }
+  }
+}

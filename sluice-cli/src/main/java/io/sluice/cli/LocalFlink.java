@@ -1,0 +1,107 @@
+package io.sluice.cli;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.GlobalConfiguration;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.runtime.client.JobStatusMessage;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.table.gateway.service.context.DefaultContext;
+
+/** A Flink cluster inside this JVM, which runs all the jobs of a command. */
+final class LocalFlink implements AutoCloseable {
+  private static final String LOOPBACK = "127.0.0.1";
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final int PARALLELISM = Math.min(CORES, 8);
+  private static final int SLOTS = 32;
+  private static final int CLOSE_SECONDS = 20;
+
+  private final Configuration config;
+  private final MiniCluster cluster;
+
+  private LocalFlink(Configuration config) {
+    this.config = config;
+    cluster =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(config.clone())
+                .setNumSlotsPerTaskManager(config.get(TaskManagerOptions.NUM_TASK_SLOTS))
+                .build());
+  }
+
+  /** Starts a cluster with the settings of config.yaml, overridden by the given ones. */
+  static LocalFlink start(Workspace workspace, Configuration overrides) throws Exception {
+    Configuration config = defaults(workspace.folder());
+    config.addAll(GlobalConfiguration.loadConfiguration(System.getProperty("sluice.conf")));
+    config.addAll(fixed());
+    config.addAll(overrides);
+    FileSystem.initialize(config, null);
+    LocalFlink flink = workspace.add(new LocalFlink(config));
+    flink.cluster.start();
+    config.set(RestOptions.PORT, flink.cluster.getRestAddress().get().getPort());
+    return flink;
+  }
+
+  /** What a session needs to run its jobs here. */
+  DefaultContext context() {
+    Configuration session = config.clone();
+    // The gateway's own endpoint would take this for its port.
+    session.removeConfig(RestOptions.BIND_PORT);
+    return new DefaultContext(session, List.of());
+  }
+
+  void cancelJobsStartedSince(Instant time) {
+    for (JobStatusMessage job : cluster.listJobs().join()) {
+      if (job.getStartTime() >= time.toEpochMilli() && !job.getJobState().isTerminalState()) {
+        cluster.cancelJob(job.getJobId());
+      }
+    }
+  }
+
+  @Override
+  public void close() throws Exception {
+    cluster.closeAsync().get(CLOSE_SECONDS, TimeUnit.SECONDS);
+  }
+
+  private static Configuration defaults(Path folder) {
+    return Configuration.fromMap(
+        Map.of(
+            "parallelism.default",
+            "" + PARALLELISM,
+            "taskmanager.numberOfTaskSlots",
+            "" + SLOTS,
+            // Shared out among the slots, and only taken as it is used.
+            "taskmanager.memory.managed.size",
+            128 * SLOTS + "m",
+            "taskmanager.memory.network.min",
+            32 * (PARALLELISM + 2) + "m",
+            "taskmanager.network.sort-shuffle.min-buffers",
+            "64",
+            "io.tmp.dirs",
+            folder.toString(),
+            "web.tmpdir",
+            folder.toString(),
+            "execution.checkpointing.dir",
+            folder.resolve("checkpoints").toUri().toString()));
+  }
+
+  private static Configuration fixed() {
+    return Configuration.fromMap(
+        Map.of(
+            "execution.target", "remote",
+            "rest.address", LOOPBACK,
+            "rest.bind-address", LOOPBACK,
+            "rest.bind-port", "0",
+            "jobmanager.bind-host", LOOPBACK,
+            "taskmanager.bind-host", LOOPBACK,
+            "taskmanager.host", LOOPBACK,
+            "table.catalog-store.kind", "generic_in_memory"));
+  }
+}

@@ -1,0 +1,100 @@
+package io.sluice.cli;
+
+import static org.apache.flink.configuration.ExecutionOptions.RUNTIME_MODE;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.gateway.api.operation.OperationHandle;
+import org.apache.flink.table.gateway.service.result.ResultFetcher;
+import org.apache.flink.table.gateway.service.session.Session;
+import org.apache.flink.util.ExceptionUtils;
+
+/**
+ * One user's SQL session on a cluster of its own. Unless the user sets a runtime mode, a statement
+ * runs in batch mode, or in streaming mode if it reads a table that has no end.
+ */
+final class SqlSession {
+  private static final String NEEDS_STREAMING = "Querying an unbounded table";
+
+  private final LocalFlink flink;
+  private final Session session;
+  private Configuration lastMode = new Configuration();
+
+  private SqlSession(LocalFlink flink, Session session) {
+    this.flink = flink;
+    this.session = session;
+  }
+
+  static SqlSession open(
+      Workspace workspace, Configuration settings, Map<String, Map<String, String>> catalogs)
+      throws Exception {
+    Configuration overrides = settings.clone();
+    // The cluster ends with the command, and the user is there to see an error at once.
+    overrides.setString("table.dml-sync", "true");
+    overrides.setString("restart-strategy.type", "none");
+    overrides.setString("sql-gateway.session.idle-timeout", "0");
+    LocalFlink flink = LocalFlink.start(workspace, overrides);
+    CatalogSessions sessions = new CatalogSessions(flink.context(), catalogs);
+    sessions.start();
+    Session session = sessions.open();
+    workspace.add(sessions::stop);
+    workspace.add(session);
+    return new SqlSession(flink, session);
+  }
+
+  /** Runs a statement. An INSERT runs to its end; a query's rows are fetched from the result. */
+  Result execute(String statement) {
+    if (session.getSessionConfig().containsKey(RUNTIME_MODE.key())) {
+      return execute(statement, new Configuration());
+    }
+    try {
+      return execute(statement, mode(RuntimeExecutionMode.BATCH));
+    } catch (RuntimeException e) {
+      if (ExceptionUtils.findThrowableWithMessage(e, NEEDS_STREAMING).isEmpty()) {
+        throw e;
+      }
+      return execute(statement, mode(RuntimeExecutionMode.STREAMING));
+    }
+  }
+
+  /** The session's settings, with the runtime mode of the last statement. */
+  Configuration settings() {
+    Configuration settings = lastMode.clone();
+    settings.addAll(Configuration.fromMap(session.getSessionConfig()));
+    return settings;
+  }
+
+  boolean isInStatementSet() {
+    return session.createExecutor().getSessionContext().isStatementSetState();
+  }
+
+  List<String> complete(String statement, int position) {
+    return List.of(
+        session
+            .createExecutor()
+            .getTableEnvironment()
+            .getParser()
+            .getCompletionHints(statement, position));
+  }
+
+  private Result execute(String statement, Configuration mode) {
+    lastMode = mode;
+    Instant start = Instant.now();
+    try {
+      ResultFetcher fetcher =
+          session.createExecutor(mode).executeStatement(OperationHandle.create(), statement);
+      return new Result(fetcher, settings().get(RUNTIME_MODE) == RuntimeExecutionMode.STREAMING);
+    } catch (RuntimeException e) {
+      // Ctrl-C only ends the wait for an INSERT, whose job would go on unseen.
+      flink.cancelJobsStartedSince(start);
+      throw e;
+    }
+  }
+
+  private static Configuration mode(RuntimeExecutionMode mode) {
+    return new Configuration().set(RUNTIME_MODE, mode);
+  }
+}

@@ -1,0 +1,99 @@
+package io.sluice.cli;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.table.data.RowData;
+import org.jline.utils.AttributedString;
+
+/**
+ * Prints a result as a table. Flink's printers cut long values short or hold all rows in memory;
+ * here the first rows set the widths, and a later value that is wider sticks out.
+ */
+final class TablePrinter {
+  private static final int ROWS_FOR_WIDTHS = 10_000;
+
+  private final Result result;
+  private final PrintWriter out;
+
+  private TablePrinter(Result result, PrintWriter out) {
+    this.result = result;
+    this.out = out;
+  }
+
+  /** Prints to the result's end, or until nobody reads the output any more. */
+  static void print(Result result, PrintWriter out) {
+    if (result.hasContent()) {
+      new TablePrinter(result, out).print();
+      out.flush();
+    }
+  }
+
+  private void print() {
+    List<RowData> first = firstRows();
+    if (!result.isQuery() && first.size() == 1 && result.columnNames().length == 1) {
+      String text = result.cells(first.get(0))[0];
+      if (text.contains("\n")) {
+        // A plan or DDL, which is of most use as it is.
+        out.println(Terminals.harmless(text));
+        return;
+      }
+    }
+    List<String> header = line("op", result.columnNames());
+    List<List<String>> lines = first.stream().map(this::line).toList();
+    int[] widths = header.stream().mapToInt(TablePrinter::width).toArray();
+    for (List<String> line : lines) {
+      Arrays.setAll(widths, column -> Math.max(widths[column], width(line.get(column))));
+    }
+    printBorder(widths);
+    printLine(header, widths);
+    printBorder(widths);
+    lines.forEach(line -> printLine(line, widths));
+    while (result.hasFetched() || (!out.checkError() && result.hasNext())) {
+      printLine(line(result.next()), widths);
+    }
+    if (!lines.isEmpty()) {
+      printBorder(widths);
+    }
+  }
+
+  private List<RowData> firstRows() {
+    List<RowData> rows = new ArrayList<>();
+    while (rows.size() < ROWS_FOR_WIDTHS
+        && (result.isStreaming() && !rows.isEmpty() ? result.hasFetched() : result.hasNext())) {
+      rows.add(result.next());
+    }
+    return rows;
+  }
+
+  private List<String> line(RowData row) {
+    return line(row.getRowKind().shortString(), result.cells(row));
+  }
+
+  private List<String> line(String change, String[] cells) {
+    return Stream.concat(result.isStreaming() ? Stream.of(change) : Stream.of(), Stream.of(cells))
+        .map(cell -> Terminals.harmless(cell).replace("\n", "\\n"))
+        .toList();
+  }
+
+  private void printLine(List<String> cells, int[] widths) {
+    StringBuilder line = new StringBuilder("|");
+    for (int column = 0; column < widths.length; column++) {
+      String cell = cells.get(column);
+      line.append(" ".repeat(1 + Math.max(0, widths[column] - width(cell)))).append(cell);
+      line.append(" |");
+    }
+    out.print(line.append('\n'));
+  }
+
+  private void printBorder(int[] widths) {
+    Arrays.stream(widths).forEach(width -> out.print("+" + "-".repeat(width + 2)));
+    out.print("+\n");
+  }
+
+  private static int width(String cell) {
+    return new AttributedString(cell).columnLength();
+  }
+}
