@@ -53,6 +53,10 @@ public abstract class PushDownSource
     return watermarks == null ? plan : plan.withFilter(Filter.ALL);
   }
 
+  protected final boolean hasWatermarks() {
+    return watermarks != null;
+  }
+
   protected final WatermarkStrategy<RowData> watermarks() {
     return watermarks == null ? WatermarkStrategy.noWatermarks() : watermarks;
   }

@@ -1,0 +1,193 @@
+package io.sluice.kafka.client;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.record.TimestampType;
+
+/** Asks a Kafka cluster about topics and offsets, and says plainly why it got no answer. */
+@Internal
+public final class Cluster implements AutoCloseable {
+  private static final String DEFAULT_TIMEOUT_MILLIS = "30000";
+
+  private final Admin admin;
+  private final ClientSettings settings;
+  private final int timeoutMillis;
+
+  /** Takes over the admin client, to close it. */
+  public Cluster(Admin admin, ClientSettings settings) {
+    this.admin = admin;
+    this.settings = settings;
+    timeoutMillis =
+        Integer.parseInt(
+            settings
+                .get(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG)
+                .orElse(DEFAULT_TIMEOUT_MILLIS));
+  }
+
+  public static Cluster connect(ClientSettings settings) {
+    return new Cluster(Admin.create(settings.toProperties()), settings);
+  }
+
+  public Set<String> topicNames() {
+    return await(admin.listTopics(new ListTopicsOptions().timeoutMs(timeoutMillis)).names());
+  }
+
+  /** The topic's partitions, or none if there is no such topic. */
+  public Map<String, List<TopicPartition>> partitions(Collection<String> topics) {
+    Map<String, List<TopicPartition>> found = new HashMap<>();
+    admin
+        .describeTopics(topics, new DescribeTopicsOptions().timeoutMs(timeoutMillis))
+        .topicNameValues()
+        .forEach(
+            (topic, description) ->
+                awaitUnless(description, UnknownTopicOrPartitionException.class)
+                    .ifPresent(d -> found.put(topic, partitionsOf(d))));
+    return found;
+  }
+
+  public Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
+    return offsets(partitions, partition -> OffsetSpec.earliest());
+  }
+
+  /** Where a reader must stop for now: under {@code read_committed}, at any open transaction. */
+  public Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
+    return offsets(partitions, partition -> OffsetSpec.latest());
+  }
+
+  /** The first offset with this timestamp or a later one, for the partitions that have one. */
+  public Map<TopicPartition, Long> firstAtOrAfter(Map<TopicPartition, Long> times) {
+    return offsets(
+        times.keySet(), p -> OffsetSpec.forTimestamp(Math.max(0, times.getOrDefault(p, 0L))));
+  }
+
+  /** The group's offsets, for the partitions that have one. */
+  public Map<TopicPartition, Long> committed(String group) {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    ListConsumerGroupOffsetsOptions options =
+        new ListConsumerGroupOffsetsOptions().timeoutMs(timeoutMillis);
+    await(admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata())
+        .forEach(
+            (partition, offset) -> {
+              if (offset != null) {
+                offsets.put(partition, offset.offset());
+              }
+            });
+    return offsets;
+  }
+
+  /** Whether the broker stamps the topic's records; false too if the user may not know. */
+  public boolean usesLogAppendTime(String topic) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    DescribeConfigsOptions options = new DescribeConfigsOptions().timeoutMs(timeoutMillis);
+    return awaitUnless(
+            admin.describeConfigs(List.of(resource), options).all(), AuthorizationException.class)
+        .map(configs -> configs.get(resource))
+        .map(config -> config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG))
+        .map(type -> TimestampType.LOG_APPEND_TIME.name.equals(type.value()))
+        .orElse(false);
+  }
+
+  /** Creates a topic, with the broker's default partitions and replicas, unless it is there. */
+  public void createIfMissing(String topic, Map<String, String> config) {
+    if (partitions(List.of(topic)).isEmpty()) {
+      NewTopic wanted = new NewTopic(topic, Optional.empty(), Optional.empty()).configs(config);
+      CreateTopicsOptions options = new CreateTopicsOptions().timeoutMs(timeoutMillis);
+      awaitUnless(admin.createTopics(List.of(wanted), options).all(), TopicExistsException.class);
+    }
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+
+  private static List<TopicPartition> partitionsOf(TopicDescription topic) {
+    return topic.partitions().stream()
+        .map(partition -> new TopicPartition(topic.name(), partition.partition()))
+        .toList();
+  }
+
+  private Map<TopicPartition, Long> offsets(
+      Collection<TopicPartition> partitions, Function<TopicPartition, OffsetSpec> spec) {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    if (partitions.isEmpty()) {
+      return offsets;
+    }
+    String level = settings.get(ConsumerConfig.ISOLATION_LEVEL_CONFIG).orElse("read_committed");
+    ListOffsetsOptions options =
+        new ListOffsetsOptions(IsolationLevel.valueOf(level.toUpperCase(Locale.ROOT)))
+            .timeoutMs(timeoutMillis);
+    Map<TopicPartition, OffsetSpec> request =
+        partitions.stream().collect(Collectors.toMap(partition -> partition, spec));
+    await(admin.listOffsets(request, options).all())
+        .forEach(
+            (partition, result) -> {
+              if (result.offset() >= 0) {
+                offsets.put(partition, result.offset());
+              }
+            });
+    return offsets;
+  }
+
+  private <T> Optional<T> awaitUnless(KafkaFuture<T> reply, Class<? extends Exception> harmless) {
+    try {
+      return Optional.ofNullable(await(reply));
+    } catch (KafkaException e) {
+      if (harmless.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private <T> T await(KafkaFuture<T> reply) {
+    try {
+      return reply.get();
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    } catch (ExecutionException e) {
+      Throwable cause = requireNonNull(e.getCause());
+      String problem =
+          cause instanceof TimeoutException
+              ? "%s did not answer in %d ms. Check 'properties.bootstrap.servers', the security options, and that the brokers are up."
+                  .formatted(settings, timeoutMillis)
+              : "%s refused: %s".formatted(settings, cause.getMessage());
+      throw new KafkaException(problem, cause);
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package io.sluice.kafka.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.UTF8JsonGenerator;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import io.sluice.core.row.ArrayAsRow;
+import io.sluice.core.text.TextPrinter;
+import io.sluice.core.text.Utf8;
+import io.sluice.kafka.format.RecordEncoder;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.stream.IntStream;
+import org.apache.flink.table.data.ArrayData;
+import org.apache.flink.table.data.MapData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows as JSON objects. */
+final class JsonEncoder implements RecordEncoder {
+  private final JsonFormat.Writing options;
+  private final ByteArrayBuilder output = new ByteArrayBuilder(4096);
+  private final Generator json = new Generator(output);
+  private final TextPrinter printer = new TextPrinter();
+  private final Utf8 utf8 = new Utf8();
+  private final ObjectWriter root;
+
+  /** Writes the value at one position of a row, which is not NULL. */
+  private interface ValueWriter {
+    void write(RowData row, int at) throws IOException;
+  }
+
+  JsonEncoder(RowType type, int[] positions, JsonFormat.Writing options) {
+    this.options = options;
+    root = new ObjectWriter(type, positions);
+  }
+
+  @Override
+  public byte[] encode(RowData row, String topic) throws IOException {
+    output.reset();
+    root.write(row);
+    json.flush();
+    return output.toByteArray();
+  }
+
+  private ValueWriter plan(LogicalType type) {
+    return switch (type.getTypeRoot()) {
+      case BOOLEAN -> (row, at) -> json.writeBoolean(row.getBoolean(at));
+      case TINYINT -> (row, at) -> json.writeNumber(row.getByte(at));
+      case SMALLINT -> (row, at) -> json.writeNumber(row.getShort(at));
+      case INTEGER, INTERVAL_YEAR_MONTH -> (row, at) -> json.writeNumber(row.getInt(at));
+      case BIGINT, INTERVAL_DAY_TIME -> (row, at) -> json.writeNumber(row.getLong(at));
+      case FLOAT -> (row, at) -> json.writeNumber(row.getFloat(at));
+      case DOUBLE -> (row, at) -> json.writeNumber(row.getDouble(at));
+      case DECIMAL -> decimal((DecimalType) type);
+      case CHAR, VARCHAR ->
+          (row, at) -> {
+            utf8.show(row.getString(at));
+            json.writeUTF8String(utf8.bytes(), utf8.from(), utf8.length());
+          };
+      case BINARY, VARBINARY -> (row, at) -> json.writeBinary(row.getBinary(at));
+      case DATE -> (row, at) -> writePrinted(printer.date(row.getInt(at)));
+      case TIME_WITHOUT_TIME_ZONE -> (row, at) -> writePrinted(printer.time(row.getInt(at)));
+      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> timestamp(type);
+      case ROW -> nestedRow((RowType) type);
+      case ARRAY -> array(plan(type.getChildren().get(0)));
+      case MAP -> map(plan(type.getChildren().get(1)));
+      case MULTISET -> map(plan(new IntType()));
+      default -> (row, at) -> json.writeNull();
+    };
+  }
+
+  private ValueWriter decimal(DecimalType type) {
+    int precision = type.getPrecision();
+    int scale = type.getScale();
+    return (row, at) ->
+        json.writeNumber(printer.bytes(), printer.decimal(row.getDecimal(at, precision, scale)));
+  }
+
+  private ValueWriter timestamp(LogicalType type) {
+    int precision = LogicalTypeChecks.getPrecision(type);
+    char separator = options.timeStandard() == JsonFormat.TimeStandard.SQL ? ' ' : 'T';
+    boolean instant = type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+    return (row, at) ->
+        writePrinted(printer.timestamp(row.getTimestamp(at, precision), separator, instant));
+  }
+
+  private ValueWriter nestedRow(RowType type) {
+    int arity = type.getFieldCount();
+    ObjectWriter object = new ObjectWriter(type, IntStream.range(0, arity).toArray());
+    return (row, at) -> object.write(row.getRow(at, arity));
+  }
+
+  private ValueWriter array(ValueWriter element) {
+    return (row, at) -> {
+      RowData elements = new ArrayAsRow(row.getArray(at));
+      json.writeStartArray();
+      for (int i = 0; i < elements.getArity(); i++) {
+        writeNullable(element, elements, i);
+      }
+      json.writeEndArray();
+    };
+  }
+
+  private ValueWriter map(ValueWriter value) {
+    return (row, at) -> {
+      MapData map = row.getMap(at);
+      ArrayData keys = map.keyArray();
+      RowData values = new ArrayAsRow(map.valueArray());
+      json.writeStartObject();
+      for (int i = 0; i < keys.size(); i++) {
+        String key = keys.isNullAt(i) ? nullKey() : keys.getString(i).toString();
+        if (key != null) {
+          json.writeFieldName(key);
+          writeNullable(value, values, i);
+        }
+      }
+      json.writeEndObject();
+    };
+  }
+
+  private @Nullable String nullKey() throws IOException {
+    return switch (options.nullKeyMode()) {
+      case LITERAL -> options.nullKeyLiteral();
+      case DROP -> null;
+      case FAIL ->
+          throw new IOException(
+              "A map has a NULL key, which JSON cannot hold."
+                  + " Set 'json.map-null-key.mode' to DROP or LITERAL.");
+    };
+  }
+
+  private void writeNullable(ValueWriter writer, RowData row, int at) throws IOException {
+    if (row.isNullAt(at)) {
+      json.writeNull();
+    } else {
+      writer.write(row, at);
+    }
+  }
+
+  private void writePrinted(int length) throws IOException {
+    json.writeRawUTF8String(printer.bytes(), 0, length);
+  }
+
+  private final class ObjectWriter {
+    private final int[] positions;
+    private final SerializedString[] names;
+    private final ValueWriter[] values;
+
+    ObjectWriter(RowType type, int[] positions) {
+      this.positions = positions.clone();
+      names =
+          type.getFieldNames().stream().map(SerializedString::new).toArray(SerializedString[]::new);
+      values = type.getChildren().stream().map(JsonEncoder.this::plan).toArray(ValueWriter[]::new);
+    }
+
+    void write(RowData row) throws IOException {
+      json.writeStartObject();
+      for (int i = 0; i < positions.length; i++) {
+        if (!(options.ignoreNullFields() && row.isNullAt(positions[i]))) {
+          json.writeFieldName(names[i]);
+          writeNullable(values[i], row, positions[i]);
+        }
+      }
+      json.writeEndObject();
+    }
+  }
+
+  /** Jackson's generator, which also takes a number that is already in bytes. */
+  private static final class Generator extends UTF8JsonGenerator {
+    Generator(OutputStream output) {
+      super(
+          JsonTokens.newContext(),
+          JsonGenerator.Feature.collectDefaults()
+              | StreamWriteFeature.USE_FAST_DOUBLE_WRITER.mappedFeature().getMask(),
+          null,
+          output,
+          '"');
+      setRootValueSeparator(null);
+    }
+
+    void writeNumber(byte[] ascii, int length) throws IOException {
+      _verifyValueWrite(WRITE_NUMBER);
+      if (_outputTail + length > _outputEnd) {
+        _flushBuffer();
+      }
+      System.arraycopy(ascii, 0, _outputBuffer, _outputTail, length);
+      _outputTail += length;
+    }
+  }
+}

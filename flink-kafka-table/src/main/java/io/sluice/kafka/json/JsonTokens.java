@@ -1,0 +1,147 @@
+package io.sluice.kafka.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.JsonReadContext;
+import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
+import com.fasterxml.jackson.core.sym.ByteQuadsCanonicalizer;
+import com.fasterxml.jackson.core.util.BufferRecycler;
+import io.sluice.core.row.Words;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetEncoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Jackson's strict tokenizer, reused from record to record, and with the positions of its tokens
+ * laid open, so that values go from the record's bytes to the row without becoming Java strings.
+ */
+final class JsonTokens extends UTF8StreamJsonParser {
+  private static final long ONES = 0x0101010101010101L;
+
+  private final JsonReadContext root = _parsingContext;
+  private final CharsetEncoder encoder = UTF_8.newEncoder();
+  private ByteBuffer decoded = ByteBuffer.allocate(256);
+  private boolean plain;
+
+  JsonTokens() {
+    super(
+        newContext(),
+        0,
+        null,
+        null,
+        ByteQuadsCanonicalizer.createRoot()
+            .makeChild(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES.getMask()),
+        new byte[0],
+        0,
+        0,
+        0,
+        false);
+  }
+
+  static IOContext newContext() {
+    return new IOContext(
+        StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build(),
+        StreamWriteConstraints.defaults(),
+        ErrorReportConfiguration.defaults(),
+        new BufferRecycler(),
+        ContentReference.redacted(),
+        false);
+  }
+
+  /** Starts on another text, and gives its first token. */
+  @Nullable JsonToken open(byte[] text, int from, int to) throws IOException {
+    _inputBuffer = text;
+    _inputPtr = from;
+    _inputEnd = to;
+    _currInputRow = 1;
+    _currInputRowStart = 0;
+    _parsingContext = root;
+    _currToken = null;
+    _tokenIncomplete = false;
+    return nextToken();
+  }
+
+  byte[] text() {
+    return _inputBuffer;
+  }
+
+  /** Where the current value begins. */
+  int valueStart() {
+    return (int) _tokenInputTotal - 1;
+  }
+
+  /** Passes over the rest of the current value, and says where it ends. */
+  int skipValue(JsonToken token) throws IOException {
+    if (token == JsonToken.VALUE_STRING) {
+      _skipString();
+    } else if (token.isStructStart()) {
+      skipChildren();
+    }
+    return _inputPtr;
+  }
+
+  /** Whether the string last passed over is ASCII without escapes, and so is its own value. */
+  boolean wasPlain() {
+    return plain;
+  }
+
+  /** The UTF-8 of the string whose content begins here, or null if it has half a surrogate pair. */
+  @Nullable ByteBuffer unescape(int contentStart) throws IOException {
+    int resume = _inputPtr;
+    int end = _inputEnd;
+    _inputPtr = contentStart;
+    _inputEnd = _inputBuffer.length;
+    _finishString();
+    _inputPtr = resume;
+    _inputEnd = end;
+    return encode(
+        CharBuffer.wrap(
+            _textBuffer.getTextBuffer(), _textBuffer.getTextOffset(), _textBuffer.size()));
+  }
+
+  /** The text's UTF-8, good until the next call, or null if it has half a surrogate pair. */
+  @Nullable ByteBuffer encode(CharBuffer text) {
+    if (decoded.capacity() < 3 * text.remaining()) {
+      decoded = ByteBuffer.allocate(3 * text.remaining());
+    }
+    return encoder.reset().encode(text, decoded.clear(), true).isError() ? null : decoded.flip();
+  }
+
+  /** Runs of plain characters go by a word at a time; Jackson takes over at any other. */
+  @Override
+  protected void _skipString() throws IOException {
+    byte[] text = _inputBuffer;
+    int at = _inputPtr;
+    long special = 0;
+    for (; special == 0 && at < _inputEnd; at += Long.BYTES) {
+      int left = _inputEnd - at;
+      long word = left >= Long.BYTES ? Words.get(text, at) : Words.getPart(text, at, left);
+      long controlOrHigh = ((word - ONES * ' ') | word) & Words.HIGH_BITS;
+      special = controlOrHigh | Words.find(word, (byte) '"') | Words.find(word, (byte) '\\');
+    }
+    if (special != 0) {
+      at += (Long.numberOfTrailingZeros(special) >>> 3) - Long.BYTES;
+    }
+    plain = at < _inputEnd && text[at] == '"';
+    if (plain) {
+      _tokenIncomplete = false;
+      _inputPtr = at + 1;
+    } else {
+      _inputPtr = at;
+      super._skipString();
+    }
+  }
+
+  /** Jackson closes itself at the end of its input, but there are more records to come. */
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,125 @@
+package io.sluice.kafka.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.table.data.RowData;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets the watermark pass the partitions of one reader that have nothing to read. A plain time-out
+ * would also pass a partition that is behind or unreachable, and make its records late; so this
+ * goes by the broker's word that the partition's end has not moved.
+ */
+final class IdlePartitions {
+  static final int REPORTS_PER_TIMEOUT = 4;
+
+  private final boolean enabled;
+  private final Map<TopicPartition, State> states = new HashMap<>();
+  private @Nullable ReaderOutput<RowData> output;
+  private @Nullable State current;
+  private boolean starved;
+  private int reportsWithoutSplits;
+
+  /** Where the partitions begin and end, as the enumerator last heard. */
+  record Report(Map<TopicPartition, Long> earliest, Map<TopicPartition, Long> ends)
+      implements SourceEvent {
+    static final Report UNKNOWN = new Report(Map.of(), Map.of());
+  }
+
+  private static final class State {
+    final TopicPartition partition;
+    long next;
+    long reportedNext;
+    long reportedEnd = -1;
+    int quietReports;
+    boolean paused;
+    boolean idle;
+
+    State(KafkaPartitionSplit split) {
+      partition = split.getTopicPartition();
+      next = split.getStartingOffset();
+      reportedNext = next;
+    }
+  }
+
+  IdlePartitions(boolean enabled) {
+    this.enabled = enabled;
+  }
+
+  void add(List<KafkaPartitionSplit> splits) {
+    splits.forEach(split -> states.put(split.getTopicPartition(), new State(split)));
+  }
+
+  void pauseOrResume(Collection<String> paused, Collection<String> resumed) {
+    for (State state : states.values()) {
+      String id = KafkaPartitionSplit.toSplitId(state.partition);
+      state.paused = paused.contains(id) || (state.paused && !resumed.contains(id));
+    }
+  }
+
+  void polled(ReaderOutput<RowData> readerOutput, InputStatus status) {
+    if (output != readerOutput) {
+      output = readerOutput;
+    }
+    starved |= status == InputStatus.NOTHING_AVAILABLE;
+  }
+
+  void saw(ConsumerRecord<?, ?> record) {
+    if (!enabled) {
+      return;
+    }
+    State state = current;
+    if (state == null
+        || state.partition.partition() != record.partition()
+        || !state.partition.topic().equals(record.topic())) {
+      state = requireNonNull(states.get(new TopicPartition(record.topic(), record.partition())));
+      current = state;
+    }
+    state.next = record.offset() + 1;
+    setIdle(state, false);
+  }
+
+  void consider(Report report) {
+    for (State state : states.values()) {
+      long end = report.ends().getOrDefault(state.partition, -1L);
+      long next = Math.max(state.next, report.earliest().getOrDefault(state.partition, 0L));
+      // Transaction markers may lie before the end: a reader that ran dry has passed them.
+      boolean readToEnd = next >= end || (starved && !state.paused);
+      boolean quiet =
+          end >= 0 && end == state.reportedEnd && state.next == state.reportedNext && readToEnd;
+      state.quietReports = quiet ? state.quietReports + 1 : 0;
+      state.reportedEnd = end;
+      state.reportedNext = state.next;
+      setIdle(state, state.quietReports >= REPORTS_PER_TIMEOUT);
+    }
+    starved = false;
+    reportsWithoutSplits = states.isEmpty() ? reportsWithoutSplits + 1 : 0;
+    if (output != null && reportsWithoutSplits >= REPORTS_PER_TIMEOUT) {
+      output.markIdle();
+    }
+  }
+
+  private void setIdle(State state, boolean idle) {
+    if (state.idle != idle && output != null) {
+      state.idle = idle;
+      SourceOutput<RowData> split =
+          output.createOutputForSplit(KafkaPartitionSplit.toSplitId(state.partition));
+      if (idle) {
+        split.markIdle();
+      } else {
+        split.markActive();
+      }
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package io.sluice.kafka.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.kafka.client.Cluster;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
+import org.apache.flink.connector.kafka.source.enumerator.subscriber.KafkaSubscriber;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.FlinkRuntimeException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Flink's Kafka enumerator, given our partitions and offsets. Around it, this ends a bounded scan
+ * that is restored or has no partition, notices a broker that has gone, and tells the readers where
+ * the partitions end, for {@link IdlePartitions}.
+ */
+final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> {
+  private static final Logger LOG = LoggerFactory.getLogger(ScanEnumerator.class);
+  private static final Duration BROKER_CHECK_INTERVAL = Duration.ofSeconds(30);
+
+  private final SplitEnumeratorContext<KafkaPartitionSplit> context;
+  private final KafkaScan scan;
+  private final ScanSettings settings;
+  private final SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> enumerator;
+  private volatile @Nullable Cluster cluster;
+  private volatile Set<TopicPartition> partitions = Set.of();
+  private volatile boolean allSplitsKnown;
+
+  ScanEnumerator(
+      SplitEnumeratorContext<KafkaPartitionSplit> context,
+      KafkaScan scan,
+      @Nullable KafkaSourceEnumState restored)
+      throws IOException {
+    this.context = context;
+    this.scan = scan;
+    settings = scan.settings();
+    if (restored != null && settings.bounded() && restored.initialDiscoveryFinished()) {
+      allSplitsKnown = true;
+      partitions =
+          Stream.concat(restored.assignedSplits().stream(), restored.unassignedSplits().stream())
+              .map(KafkaPartitionSplit::getTopicPartition)
+              .collect(Collectors.toSet());
+    }
+    KafkaSource<RowData> source =
+        scan.flinkSource(
+            (KafkaSubscriber) this::subscribe,
+            wanted -> resolver().starts(wanted),
+            wanted -> resolver().stops(wanted),
+            null);
+    enumerator =
+        restored == null
+            ? source.createEnumerator(context)
+            : source.restoreEnumerator(context, restored);
+  }
+
+  @Override
+  public void start() {
+    enumerator.start();
+    if (settings.bounded()) {
+      // A consumer retries for ever. A scan that does not end finds out as it looks for partitions.
+      every(BROKER_CHECK_INTERVAL, () -> settings.topics().partitions(cluster()), this::failOn);
+    }
+    if (scan.watchesForIdlePartitions()) {
+      every(
+          settings.idleTimeout().dividedBy(IdlePartitions.REPORTS_PER_TIMEOUT),
+          () ->
+              new IdlePartitions.Report(cluster().earliest(partitions), cluster().ends(partitions)),
+          this::report);
+    }
+  }
+
+  @Override
+  public void addReader(int reader) {
+    enumerator.addReader(reader);
+    if (allSplitsKnown) {
+      context.signalNoMoreSplits(reader);
+    }
+  }
+
+  @Override
+  public void handleSplitRequest(int reader, @Nullable String host) {
+    enumerator.handleSplitRequest(reader, host);
+  }
+
+  @Override
+  public void addSplitsBack(List<KafkaPartitionSplit> splits, int reader) {
+    enumerator.addSplitsBack(splits, reader);
+  }
+
+  @Override
+  public KafkaSourceEnumState snapshotState(long checkpointId) throws Exception {
+    return enumerator.snapshotState(checkpointId);
+  }
+
+  @Override
+  public void close() throws IOException {
+    // First, and without waiting: Flink's own close would wait for a broker that is down.
+    Optional.ofNullable(cluster).ifPresent(Cluster::close);
+    enumerator.close();
+  }
+
+  /** Runs on Flink's worker thread, as do the resolver and the periodic calls, and before them. */
+  private Set<TopicPartition> subscribe(Admin admin) {
+    if (cluster == null) {
+      cluster = new Cluster(admin, settings.client());
+      if (settings.deadLetterTopic() != null) {
+        KafkaDeadLetters.createTopic(cluster(), settings.deadLetterTopic());
+      }
+    }
+    if (!allSplitsKnown) {
+      partitions = resolver().partitions();
+      if (partitions.isEmpty() && settings.bounded()) {
+        context.runInCoordinatorThread(this::endWithoutSplits);
+      }
+    }
+    return partitions;
+  }
+
+  private void endWithoutSplits() {
+    allSplitsKnown = true;
+    context.registeredReaders().keySet().forEach(context::signalNoMoreSplits);
+  }
+
+  private Cluster cluster() {
+    return requireNonNull(cluster);
+  }
+
+  private OffsetResolver resolver() {
+    return new OffsetResolver(cluster(), settings, scan.pruning());
+  }
+
+  private <T> void every(Duration period, Callable<T> question, BiConsumer<T, Throwable> answer) {
+    long millis = Math.max(1, period.toMillis());
+    context.callAsync(question, answer, millis, millis);
+  }
+
+  private void failOn(@Nullable Object answer, @Nullable Throwable failure) {
+    if (failure != null) {
+      throw new FlinkRuntimeException(failure.getMessage(), failure);
+    }
+  }
+
+  private void report(IdlePartitions.@Nullable Report report, @Nullable Throwable failure) {
+    if (failure != null) {
+      LOG.warn("No partition counts as idle for now: {}", failure.getMessage());
+    }
+    IdlePartitions.Report event = Objects.requireNonNullElse(report, IdlePartitions.Report.UNKNOWN);
+    context.registeredReaders().keySet().forEach(r -> context.sendEventToSourceReader(r, event));
+  }
+}

@@ -1,0 +1,130 @@
+package io.sluice.kafka.scan;
+
+import io.sluice.core.scan.GatedReader;
+import io.sluice.core.scan.ScanGate;
+import io.sluice.kafka.client.ClientSettings;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.UserCodeClassLoader;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+
+/** Flink's Kafka reader, with our dead letters, LIMIT, idle partitions and report of lost data. */
+final class ScanReader extends GatedReader<KafkaPartitionSplit> {
+  private final RecordReader records;
+  private final IdlePartitions idlePartitions;
+  private final ClientSettings client;
+
+  private ScanReader(
+      SourceReader<RowData, KafkaPartitionSplit> reader,
+      ScanGate<?> gate,
+      RecordReader records,
+      IdlePartitions idlePartitions,
+      ClientSettings client) {
+    super(reader, gate);
+    this.records = records;
+    this.idlePartitions = idlePartitions;
+    this.client = client;
+  }
+
+  static ScanReader create(KafkaScan scan, SourceReaderContext context) throws Exception {
+    ScanSettings settings = scan.settings();
+    String deadLetterTopic = settings.deadLetterTopic();
+    ScanGate<ConsumerRecord<byte[], byte[]>> gate =
+        new ScanGate<>(
+            settings.onError(),
+            scan.plan().limit(),
+            context.metricGroup(),
+            RecordReader::place,
+            deadLetterTopic == null
+                ? null
+                : new KafkaDeadLetters(settings.client(), deadLetterTopic));
+    IdlePartitions idle = new IdlePartitions(scan.watchesForIdlePartitions());
+    RecordReader records =
+        new RecordReader(
+            scan.plan(),
+            settings.onError(),
+            scan.decoding(),
+            gate,
+            idle,
+            new FormatContext(context));
+    KafkaSource<RowData> source =
+        scan.flinkSource(admin -> Set.of(), wanted -> Map.of(), wanted -> Map.of(), records);
+    return new ScanReader(source.createReader(context), gate, records, idle, settings.client());
+  }
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
+    try {
+      InputStatus status = super.pollNext(output);
+      idlePartitions.polled(output, status);
+      return status;
+    } catch (RuntimeException e) {
+      Optional<OffsetOutOfRangeException> lost =
+          ExceptionUtils.findThrowable(e, OffsetOutOfRangeException.class);
+      if (lost.isPresent()) {
+        throw DataLossException.of(lost.get().offsetOutOfRangePartitions(), client);
+      }
+      throw e;
+    } catch (IOException e) {
+      // Flink wraps whatever passes through a deserializer in words about deserializing.
+      throw e.getCause() instanceof Exception cause ? cause : e;
+    }
+  }
+
+  @Override
+  public void addSplits(List<KafkaPartitionSplit> splits) {
+    idlePartitions.add(splits);
+    super.addSplits(splits);
+  }
+
+  @Override
+  public void pauseOrResumeSplits(Collection<String> toPause, Collection<String> toResume) {
+    idlePartitions.pauseOrResume(toPause, toResume);
+    super.pauseOrResumeSplits(toPause, toResume);
+  }
+
+  @Override
+  public void handleSourceEvents(SourceEvent event) {
+    if (event instanceof IdlePartitions.Report report) {
+      idlePartitions.consider(report);
+    } else {
+      super.handleSourceEvents(event);
+    }
+  }
+
+  @Override
+  public void close() throws Exception {
+    try (records) {
+      super.close();
+    }
+  }
+
+  private record FormatContext(SourceReaderContext reader)
+      implements DeserializationSchema.InitializationContext {
+    @Override
+    public MetricGroup getMetricGroup() {
+      return reader.metricGroup().addGroup("deserializer");
+    }
+
+    @Override
+    public UserCodeClassLoader getUserCodeClassLoader() {
+      return reader.getUserCodeClassLoader();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Reading topics. */
+@NullMarked
+package io.sluice.kafka.scan;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Writing topics. */
+@NullMarked
+package io.sluice.kafka.sink;
+
+import org.jspecify.annotations.NullMarked;
