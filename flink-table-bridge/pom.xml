@@ -29,5 +29,18 @@
       <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- After test-support: the planner's jar holds patched Calcite classes, which must win. -->
+    <dependency>
+      <groupId>org.apache.calcite</groupId>
+      <artifactId>calcite-core</artifactId>
+      <version>1.36.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>
