@@ -12,4 +12,12 @@
 
   <artifactId>examples</artifactId>
   <description>Runnable jobs and SQL scripts</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>
