@@ -1,0 +1,129 @@
+package io.sluice.csv.layout;
+
+import io.sluice.csv.options.DecimalMark;
+import io.sluice.csv.options.Spelling;
+import io.sluice.csv.options.Syntax;
+import io.sluice.csv.text.Block;
+import io.sluice.csv.text.Cell;
+import io.sluice.csv.text.FileText;
+import io.sluice.csv.text.MalformedText;
+import io.sluice.csv.text.RecordScanner;
+import java.io.IOException;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's decimal mark and date order. Each is settled by the first value that shows it, in any
+ * declared column, and is looked for only once a value depends on it. For one thread at a time.
+ */
+@Internal
+public final class Conventions {
+  /** How far into a file the search goes. */
+  public static final int SEARCHED_BYTES = 16 << 20;
+
+  private final FileText file;
+  private final Layout layout;
+  private final RowType table;
+  private final Spelling spelling;
+  private final NumberSpelling number = new NumberSpelling();
+  private final DateSpelling date = new DateSpelling();
+  private boolean markSought;
+  private @Nullable DecimalMark mark;
+  private boolean orderSought;
+  private @Nullable DateOrder order;
+
+  private interface Witness<T> {
+    @Nullable T shows(LogicalType type, byte[] text, int from, int to);
+  }
+
+  public Conventions(FileText file, Layout layout, RowType table, Spelling spelling) {
+    this.file = file;
+    this.layout = layout;
+    this.table = table;
+    this.spelling = spelling;
+    mark = spelling.decimalMark();
+    markSought = mark != null;
+  }
+
+  /** Whether the mark is settled as the point, so that a plain number needs no second look. */
+  public boolean isKnownPoint() {
+    return mark == DecimalMark.POINT;
+  }
+
+  /** Null where the file does not show it, and its delimiter makes either likely. */
+  public @Nullable DecimalMark decimalMark() throws IOException {
+    if (!markSought) {
+      markSought = true;
+      mark = firstShown(type -> type.is(LogicalTypeFamily.NUMERIC), this::shownMark);
+      if (mark == null && !leavesMarkOpen(layout.syntax())) {
+        mark = DecimalMark.POINT;
+      }
+    }
+    return mark;
+  }
+
+  /** Semicolons are what spreadsheets write where the comma marks decimals. */
+  public static boolean leavesMarkOpen(Syntax syntax) {
+    return syntax.delimiter().equals(";");
+  }
+
+  /** Null where the file does not show it. */
+  public @Nullable DateOrder dateOrder() throws IOException {
+    if (!orderSought) {
+      orderSought = true;
+      order =
+          firstShown(
+              type -> type.is(LogicalTypeRoot.DATE) || type.is(LogicalTypeFamily.TIMESTAMP),
+              (type, text, from, to) -> date.scanDate(text, from, to) ? date.shownOrder() : null);
+    }
+    return order;
+  }
+
+  private @Nullable DecimalMark shownMark(LogicalType type, byte[] text, int from, int to) {
+    DecimalMark shown = number.shownMark(text, from, to);
+    // A fraction in an integer column is a bad value, and must not make good ones bad.
+    boolean counts =
+        shown != null
+            && (!type.is(LogicalTypeFamily.INTEGER_NUMERIC)
+                || number.isWhole(number.respell(text, from, to, shown)));
+    return counts ? shown : null;
+  }
+
+  private <T> @Nullable T firstShown(Predicate<LogicalType> types, Witness<T> witness)
+      throws IOException {
+    int[] columns = layout.columnOfCell();
+    int[] cells =
+        IntStream.range(0, columns.length)
+            .filter(
+                index ->
+                    columns[index] != Layout.UNUSED && types.test(table.getTypeAt(columns[index])))
+            .toArray();
+    Block block = new Block();
+    Cell cell = new Cell(layout.syntax(), spelling.nullLiteral());
+    try (RecordScanner scanner = file.scan(layout.dataOffset(), layout.syntax())) {
+      while (scanner.advance(block) && block.offset() < SEARCHED_BYTES) {
+        for (int i = 0;
+            i < cells.length && layout.fits(block) && block.flaw() == Block.Flaw.NONE;
+            i++) {
+          byte[] text = cell.show(block, cells[i]);
+          int from = Padding.start(text, cell.from(), cell.to());
+          int to = Padding.end(text, from, cell.to());
+          LogicalType type = table.getTypeAt(columns[cells[i]]);
+          T shown = cell.isNull() || from == to ? null : witness.shows(type, text, from, to);
+          if (shown != null) {
+            return shown;
+          }
+        }
+      }
+      return null;
+    } catch (MalformedText e) {
+      throw e.in(file, layout.dataLine());
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.sluice.csv.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sluice.core.row.Target;
+import io.sluice.core.text.TextParser;
+import io.sluice.csv.layout.Conventions;
+import io.sluice.csv.layout.NumberSpelling;
+import io.sluice.csv.options.CsvOptions;
+import io.sluice.csv.options.DecimalMark;
+import java.io.IOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.jspecify.annotations.Nullable;
+
+/** Reads numbers with the file's decimal mark. */
+final class NumberReader implements CellReader.Respeller {
+  private static final String OPTION = CsvOptions.DECIMAL_SEPARATOR.key();
+  private static final Pattern SPECIAL = Pattern.compile("(?i)([+-]?)(?:inf|infinity|(nan))");
+
+  private final Target target;
+  private final TextParser parser;
+  private final NumberSpelling number = new NumberSpelling();
+
+  NumberReader(Target target, TextParser parser) {
+    this.target = target;
+    this.parser = parser;
+  }
+
+  @Override
+  public @Nullable String read(byte[] text, int from, int to, Conventions file) throws IOException {
+    DecimalMark mark =
+        NumberSpelling.hasMark(text, from, to) ? file.decimalMark() : DecimalMark.POINT;
+    if (mark == null) {
+      mark = number.shownMark(text, from, to);
+      if (mark == null && number.isNumber(text, from, to)) {
+        throw new AmbiguousValue(
+            target,
+            new String(text, from, to - from, UTF_8),
+            "no value shows whether this mark starts a fraction or groups thousands; set '%s' to '.' or ','"
+                .formatted(OPTION));
+      }
+    }
+    int length = mark == null ? NumberSpelling.INVALID : number.respell(text, from, to, mark);
+    if (length != NumberSpelling.INVALID) {
+      return parser.tryParse(number.bytes(), 0, length);
+    } else if (mark != null && number.isNumber(text, from, to)) {
+      return "this file's decimal mark is '" + mark.character() + "' (see '" + OPTION + "')";
+    }
+    return readSpecial(text, from, to);
+  }
+
+  private @Nullable String readSpecial(byte[] text, int from, int to) {
+    if (to - from > NumberSpelling.MAX_LENGTH) {
+      return "a number may have at most " + NumberSpelling.MAX_LENGTH + " characters";
+    }
+    Matcher special = SPECIAL.matcher(new String(text, from, to - from, UTF_8));
+    if (target.type().is(LogicalTypeFamily.APPROXIMATE_NUMERIC) && special.matches()) {
+      byte[] name =
+          (special.group(2) != null ? "NaN" : special.group(1) + "Infinity").getBytes(UTF_8);
+      return parser.tryParse(name, 0, name.length);
+    }
+    return "it is not a number; declare the column as STRING, or set '"
+        + CsvOptions.NULL_LITERAL.key()
+        + "' if this text means NULL";
+  }
+}

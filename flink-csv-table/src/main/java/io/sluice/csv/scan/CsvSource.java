@@ -1,0 +1,118 @@
+package io.sluice.csv.scan;
+
+import io.sluice.core.once.ReadsUntilNow;
+import io.sluice.core.scan.GatedReader;
+import io.sluice.core.scan.ScanGate;
+import io.sluice.core.scan.ScanPlan;
+import io.sluice.csv.read.RawRecord;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.DynamicParallelismInference;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.FileSourceSplitSerializer;
+import org.apache.flink.connector.file.src.PendingSplitsCheckpoint;
+import org.apache.flink.connector.file.src.PendingSplitsCheckpointSerializer;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.table.data.RowData;
+
+/**
+ * A table's files as a Flink source, with the splits and the stored state of Flink's FileSource.
+ */
+final class CsvSource
+    implements ReadsUntilNow<RowData, FileSourceSplit, PendingSplitsCheckpoint<FileSourceSplit>>,
+        DynamicParallelismInference {
+  private static final long serialVersionUID = 1L;
+
+  /** When the path is listed. */
+  enum Listing {
+    /** When the job first starts. */
+    ONCE,
+    /** At each start, for files that no earlier run has read. */
+    EACH_RUN,
+    CONTINUOUS
+  }
+
+  private final ScanSpec spec;
+  private final ScanPlan plan;
+  private final Listing listing;
+
+  CsvSource(ScanSpec spec, ScanPlan plan) {
+    this(spec, plan, spec.monitorInterval() == null ? Listing.ONCE : Listing.CONTINUOUS);
+  }
+
+  private CsvSource(ScanSpec spec, ScanPlan plan, Listing listing) {
+    this.spec = spec;
+    this.plan = plan;
+    this.listing = listing;
+  }
+
+  @Override
+  public CsvSource untilNow() throws IOException {
+    return new CsvSource(spec, plan, spec.files().isOneFile() ? Listing.ONCE : Listing.EACH_RUN);
+  }
+
+  @Override
+  public Boundedness getBoundedness() {
+    return listing == Listing.ONCE ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
+  }
+
+  @Override
+  public SourceReader<RowData, FileSourceSplit> createReader(SourceReaderContext context) {
+    ScanGate<RawRecord> gate = spec.gate(plan.limit(), context.metricGroup());
+    return new GatedReader<>(new CsvSourceReader(spec.table(), plan, gate, context), gate);
+  }
+
+  @Override
+  public CsvEnumerator createEnumerator(SplitEnumeratorContext<FileSourceSplit> context)
+      throws IOException {
+    return enumerator(context, PendingSplitsCheckpoint.fromCollectionSnapshot(List.of()), true);
+  }
+
+  @Override
+  public CsvEnumerator restoreEnumerator(
+      SplitEnumeratorContext<FileSourceSplit> context,
+      PendingSplitsCheckpoint<FileSourceSplit> state)
+      throws IOException {
+    return enumerator(context, state, listing != Listing.ONCE);
+  }
+
+  @Override
+  public SimpleVersionedSerializer<FileSourceSplit> getSplitSerializer() {
+    return FileSourceSplitSerializer.INSTANCE;
+  }
+
+  @Override
+  public SimpleVersionedSerializer<PendingSplitsCheckpoint<FileSourceSplit>>
+      getEnumeratorCheckpointSerializer() {
+    return new PendingSplitsCheckpointSerializer<>(getSplitSerializer());
+  }
+
+  @Override
+  public int inferParallelism(DynamicParallelismInference.Context context) {
+    int most = context.getParallelismInferenceUpperBound();
+    try {
+      return Math.max(1, Math.min(most, spec.cut(spec.wholeFiles(plan, false), most).size()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  private CsvEnumerator enumerator(
+      SplitEnumeratorContext<FileSourceSplit> context,
+      PendingSplitsCheckpoint<FileSourceSplit> state,
+      boolean lists)
+      throws IOException {
+    Duration interval = listing == Listing.CONTINUOUS ? spec.monitorInterval() : null;
+    CsvEnumerator enumerator = new CsvEnumerator(context, spec, plan, state, interval);
+    if (lists) {
+      enumerator.addNew(spec.wholeFiles(plan, listing == Listing.ONCE));
+    }
+    return enumerator;
+  }
+}

@@ -1,0 +1,79 @@
+package io.sluice.csv.scan;
+
+import io.sluice.core.scan.ScanGate;
+import io.sluice.core.scan.ScanPlan;
+import io.sluice.csv.read.CsvFile;
+import io.sluice.csv.read.FileMetadata;
+import io.sluice.csv.read.RawRecord;
+import io.sluice.csv.read.RowReader;
+import io.sluice.csv.read.TableSpec;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.connector.base.source.reader.RecordEmitter;
+import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.FileSourceSplitState;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
+
+/** Converts, on the task's thread, the records that {@link BlockFetcher} finds on its own. */
+final class CsvSourceReader
+    extends SingleThreadMultiplexSourceReaderBase<
+        RawRecord, RowData, FileSourceSplit, FileSourceSplitState<FileSourceSplit>> {
+
+  CsvSourceReader(
+      TableSpec table, ScanPlan plan, ScanGate<RawRecord> gate, SourceReaderContext context) {
+    super(
+        fetchers(table, plan),
+        emitter(new RowReader(table, plan, gate)),
+        context.getConfiguration(),
+        context);
+  }
+
+  @Override
+  public void start() {
+    requestIfIdle();
+  }
+
+  @Override
+  protected void onSplitFinished(Map<String, FileSourceSplitState<FileSourceSplit>> finished) {
+    requestIfIdle();
+  }
+
+  @Override
+  protected FileSourceSplitState<FileSourceSplit> initializedState(FileSourceSplit split) {
+    return new FileSourceSplitState<>(split);
+  }
+
+  @Override
+  protected FileSourceSplit toSplitType(String id, FileSourceSplitState<FileSourceSplit> state) {
+    return state.toFileSourceSplit();
+  }
+
+  private void requestIfIdle() {
+    if (getNumberOfCurrentlyAssignedSplits() == 0) {
+      context.sendSplitRequest();
+    }
+  }
+
+  private static Supplier<SplitReader<RawRecord, FileSourceSplit>> fetchers(
+      TableSpec table, ScanPlan plan) {
+    boolean needsLines = plan.metadataKeys().contains(FileMetadata.LINE.key());
+    AtomicReference<@Nullable CsvFile> lastFile = new AtomicReference<>();
+    return () -> new BlockFetcher(table, needsLines, lastFile);
+  }
+
+  private static RecordEmitter<RawRecord, RowData, FileSourceSplitState<FileSourceSplit>> emitter(
+      RowReader rows) {
+    return (record, output, state) -> {
+      RowData row = rows.read(record);
+      if (row != null) {
+        output.collect(row);
+      }
+      state.setOffset(record.block().nextOffset());
+    };
+  }
+}
