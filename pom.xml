@@ -38,6 +38,7 @@
     <flink-kafka.version>5.0.0-2.2</flink-kafka.version>
     <kafka.version>4.2.0</kafka.version>
     <jackson.version>2.23.0</jackson.version>
+    <test.timeout>10m</test.timeout>
     <!-- Tests are short jobs, which finish sooner without the optimizing compiler. -->
     <test.jvm.options>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=UTC --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm.options>
   </properties>
@@ -244,7 +245,7 @@
             <argLine>${test.jvm.options}</argLine>
             <systemPropertyVariables>
               <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>
-              <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -279,7 +280,7 @@
             <argLine>${test.jvm.options}</argLine>
             <systemPropertyVariables>
               <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>
-              <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -373,6 +374,41 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- What a published build adds: a sources jar and a Javadoc jar for each module. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

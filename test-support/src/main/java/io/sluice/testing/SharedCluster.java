@@ -1,11 +1,15 @@
 package io.sluice.testing;
 
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.testutils.InMemoryReporter;
 import org.apache.flink.runtime.testutils.MiniClusterResource;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -13,6 +17,7 @@ import org.apache.flink.streaming.util.TestStreamEnvironment;
 
 /** One MiniCluster for all the tests of a JVM, since starting one costs more than most jobs. */
 public final class SharedCluster {
+  private static final InMemoryReporter METRICS = InMemoryReporter.createWithRetainedMetrics();
   private static final MiniCluster CLUSTER = start();
 
   private SharedCluster() {}
@@ -29,8 +34,19 @@ public final class SharedCluster {
     return environment;
   }
 
+  /** The sum of a counter over a job's source operators, also once the job has ended. */
+  public static long sourceCounter(JobID job, String name) {
+    // Sluice's own counters are in a group below the operator's.
+    return Stream.concat(
+            METRICS.findMetrics(job, "\\.sluice\\." + name + "$").values().stream(),
+            METRICS.findOperatorMetricGroups(job, "^Source: ").stream()
+                .map(operator -> METRICS.getMetricsByGroup(operator).get(name)))
+        .mapToLong(metric -> metric instanceof Counter counter ? counter.getCount() : 0)
+        .sum();
+  }
+
   private static MiniCluster start() {
-    Configuration config = new Configuration();
+    Configuration config = METRICS.addToConfiguration(new Configuration());
     config.set(RestOptions.BIND_ADDRESS, "127.0.0.1");
     // Accumulators travel with heartbeats.
     config.setString("heartbeat.interval", "200 ms");

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.TableResult;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
@@ -18,6 +20,7 @@ import org.apache.flink.util.CloseableIterator;
 public final class Sql {
   private final StreamExecutionEnvironment streams;
   private final StreamTableEnvironment tables;
+  private JobID lastJob = new JobID();
 
   private Sql(String mode, String... settings) {
     Map<String, String> all = new HashMap<>();
@@ -56,7 +59,7 @@ public final class Sql {
   /** Runs a statement, as a {@link String#format} template if there are arguments, to its end. */
   public Sql run(String statement, Object... arguments) {
     try {
-      tables.executeSql(arguments.length == 0 ? statement : statement.formatted(arguments)).await();
+      execute(arguments.length == 0 ? statement : statement.formatted(arguments)).await();
     } catch (Exception e) {
       throw new IllegalStateException("The statement failed", e);
     }
@@ -66,7 +69,7 @@ public final class Sql {
   /** The query's final rows, once retractions and deletes are applied. */
   public List<Row> rows(String query) {
     List<Row> rows = new ArrayList<>();
-    try (CloseableIterator<Row> changes = tables.executeSql(query).collect()) {
+    try (CloseableIterator<Row> changes = execute(query).collect()) {
       while (changes.hasNext()) {
         Row row = changes.next();
         boolean adds = row.getKind() == RowKind.INSERT || row.getKind() == RowKind.UPDATE_AFTER;
@@ -85,10 +88,7 @@ public final class Sql {
 
   /** The query's final rows as text, such as {@code 1, pen, null}. */
   public List<String> lines(String query) {
-    return rows(query).stream()
-        .map(Row::toString)
-        .map(row -> row.substring("+I[".length(), row.length() - 1))
-        .toList();
+    return rows(query).stream().map(Sql::line).toList();
   }
 
   /** The messages of a statement that must fail, without Flink's echo of the table's options. */
@@ -106,5 +106,34 @@ public final class Sql {
 
   public String explain(String query) {
     return tables.explainSql(query);
+  }
+
+  /** A counter of the last job's sources, such as {@code numRecordsIn}. */
+  public long sourceCounter(String name) {
+    return SharedCluster.sourceCounter(lastJob, name);
+  }
+
+  /** The first rows of a query that does not end, as {@link #lines} gives them. */
+  public List<String> firstLines(String query, int count) {
+    List<String> lines = new ArrayList<>();
+    try (CloseableIterator<Row> changes = execute(query).collect()) {
+      while (lines.size() < count) {
+        lines.add(line(changes.next()));
+      }
+    } catch (Exception e) {
+      throw new IllegalStateException("The query failed", e);
+    }
+    return lines;
+  }
+
+  private TableResult execute(String statement) {
+    TableResult result = tables.executeSql(statement);
+    result.getJobClient().ifPresent(job -> lastJob = job.getJobID());
+    return result;
+  }
+
+  private static String line(Row row) {
+    String text = row.toString();
+    return text.substring("+I[".length(), text.length() - 1);
   }
 }

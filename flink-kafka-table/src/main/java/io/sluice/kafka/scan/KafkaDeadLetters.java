@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sluice.core.scan.DeadLetters;
 import io.sluice.kafka.client.ClientSettings;
 import io.sluice.kafka.client.Cluster;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +14,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ final class KafkaDeadLetters implements DeadLetters<ConsumerRecord<byte[], byte[
   }
 
   @Override
-  public void write(ConsumerRecord<byte[], byte[]> record, String reason) throws IOException {
+  public void write(ConsumerRecord<byte[], byte[]> record, String reason) {
     // A record of several rows is sent once, however many of them are bad.
     if (record == last) {
       return;
@@ -59,7 +59,7 @@ final class KafkaDeadLetters implements DeadLetters<ConsumerRecord<byte[], byte[
   }
 
   @Override
-  public void flush() throws IOException {
+  public void flush() {
     producer().flush();
     checkFailure();
   }
@@ -102,9 +102,9 @@ final class KafkaDeadLetters implements DeadLetters<ConsumerRecord<byte[], byte[
     }
   }
 
-  private void checkFailure() throws IOException {
+  private void checkFailure() {
     if (failure != null) {
-      throw new IOException("Could not write a dead letter to topic " + topic, failure);
+      throw new KafkaException("Could not write a dead letter to topic " + topic, failure);
     }
   }
 

@@ -2,6 +2,7 @@ package io.sluice.core.filter;
 
 import io.sluice.core.filter.Filter.Operator;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -60,12 +61,14 @@ record Operand(Column column, LogicalType stored, LogicalType seen) {
       return exactly(operator, flag ? BigDecimal.ONE : BigDecimal.ZERO);
     } else if (literal instanceof LocalDate date && stored.is(LogicalTypeRoot.DATE)) {
       return exactly(operator, BigDecimal.valueOf(date.toEpochDay()));
-    } else if (literal instanceof Instant instant
-        && seen.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE)) {
-      return exactly(operator, millis(instant));
-    } else if (literal instanceof LocalDateTime time
-        && seen.is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE)) {
-      return compareLocal(operator, time, stored.is(seen.getTypeRoot()) ? ZoneOffset.UTC : zone);
+    } else if (literal instanceof Instant instant && stored.is(LogicalTypeFamily.TIMESTAMP)) {
+      // An instant that is cast to a local time and back may have moved by a change of clocks.
+      return holdsInstants() && !seen.is(stored.getTypeRoot())
+          ? Filter.ALL
+          : compareAcrossZone(operator, instant, zone, holdsInstants() ? 0 : 1);
+    } else if (literal instanceof LocalDateTime time && stored.is(LogicalTypeFamily.TIMESTAMP)) {
+      return compareAcrossZone(
+          operator, time.toInstant(ZoneOffset.UTC), zone, holdsInstants() ? -1 : 0);
     }
     return Filter.ALL;
   }
@@ -83,10 +86,21 @@ record Operand(Column column, LogicalType stored, LogicalType seen) {
     return roughly(operator, value.subtract(slack), value.add(slack));
   }
 
-  /** Near a change of clocks, a local time may be either of two instants. */
-  private Filter compareLocal(Operator operator, LocalDateTime time, ZoneId zone) {
-    BigDecimal first = millis(time.toInstant(zone.getRules().getOffset(time.minusDays(2))));
-    BigDecimal second = millis(time.toInstant(zone.getRules().getOffset(time.plusDays(2))));
+  private boolean holdsInstants() {
+    return stored.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+  }
+
+  /**
+   * Near a change of clocks, either of two offsets may apply.
+   *
+   * @param direction 1 to add the zone's offset to the time, -1 to take it off, 0 for neither
+   */
+  private Filter compareAcrossZone(Operator operator, Instant time, ZoneId zone, long direction) {
+    Duration margin = Duration.ofDays(2);
+    int before = zone.getRules().getOffset(time.minus(margin)).getTotalSeconds();
+    int after = zone.getRules().getOffset(time.plus(margin)).getTotalSeconds();
+    BigDecimal first = millis(time.plusSeconds(direction * before));
+    BigDecimal second = millis(time.plusSeconds(direction * after));
     return first.equals(second)
         ? exactly(operator, first)
         : roughly(operator, first.min(second), first.max(second));
@@ -105,7 +119,7 @@ record Operand(Column column, LogicalType stored, LogicalType seen) {
     };
   }
 
-  static BigDecimal millis(Instant instant) {
+  private static BigDecimal millis(Instant instant) {
     return BigDecimal.valueOf(instant.getEpochSecond(), -3)
         .add(BigDecimal.valueOf(instant.getNano(), 6));
   }
