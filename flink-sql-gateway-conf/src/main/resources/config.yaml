@@ -9,6 +9,8 @@ rest.port: 8081
 sql-gateway.endpoint.rest.address: 127.0.0.1
 sql-gateway.endpoint.rest.bind-address: 127.0.0.1
 sql-gateway.endpoint.rest.port: 8083
+# Flink's default lets any web page that a browser on this machine shows use the gateway.
+web.access-control-allow-origin: none
 
 # A catalog that one session creates is there in the next. The store is clear text, so keep
 # passwords out of it as init.sql shows. bin/sluice has --catalog-store instead.

@@ -9,7 +9,8 @@ import org.apache.flink.annotation.Internal;
 @Internal
 public final class ErrorText {
   /** Everything above this only says that the job failed. */
-  private static final String JOB_FAILURE = "Recovery is suppressed by";
+  private static final Pattern JOB_FAILURE =
+      Pattern.compile("Recovery is suppressed by|The failure is not recoverable");
 
   private static final Pattern CLASS_NAMES =
       Pattern.compile("^(?:(?:[\\w$]+\\.)+[\\w$]*(?:Exception|Error|Throwable): )+");
@@ -35,7 +36,7 @@ public final class ErrorText {
     List<String> lines = new ArrayList<>();
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       String line = describe(cause);
-      if (line.startsWith(JOB_FAILURE)) {
+      if (JOB_FAILURE.matcher(line).lookingAt()) {
         lines.clear();
       } else if (!SAYS_NOTHING.matcher(line).matches()
           && lines.stream().noneMatch(earlier -> earlier.contains(line))) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Shell implements Executor {
   private final SqlSession session;
 
-  private Shell(SqlSession session) {
+  Shell(SqlSession session) {
     this.session = session;
   }
 

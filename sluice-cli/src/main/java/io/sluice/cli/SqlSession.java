@@ -5,8 +5,11 @@ import static org.apache.flink.configuration.ExecutionOptions.RUNTIME_MODE;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.gateway.api.operation.OperationHandle;
 import org.apache.flink.table.gateway.service.result.ResultFetcher;
 import org.apache.flink.table.gateway.service.session.Session;
@@ -36,7 +39,10 @@ final class SqlSession {
     overrides.setString("table.dml-sync", "true");
     overrides.setString("restart-strategy.type", "none");
     overrides.setString("sql-gateway.session.idle-timeout", "0");
+    CompletableFuture<Void> planner =
+        CompletableFuture.runAsync(SqlSession::loadPlanner, task -> new Thread(task).start());
     LocalFlink flink = LocalFlink.start(workspace, overrides);
+    planner.join();
     CatalogSessions sessions = new CatalogSessions(flink.context(), catalogs);
     sessions.start();
     Session session = sessions.open();
@@ -92,6 +98,11 @@ final class SqlSession {
       flink.cancelJobsStartedSince(start);
       throw e;
     }
+  }
+
+  /** Loading the planner takes as long as starting the cluster, so the two go side by side. */
+  private static void loadPlanner() {
+    TableEnvironment.create(EnvironmentSettings.inBatchMode()).explainSql("SELECT 1");
   }
 
   private static Configuration mode(RuntimeExecutionMode mode) {
