@@ -1,7 +1,10 @@
 package io.sluice.kafka.scan;
 
 import io.sluice.core.filter.Filter;
+import io.sluice.core.once.ReadsUntilNow;
 import io.sluice.core.scan.ScanPlan;
+import io.sluice.kafka.client.Cluster;
+import io.sluice.kafka.once.UntilNowSource;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
@@ -45,11 +48,21 @@ record KafkaScan(
     ScanPlan plan,
     Filter pruning,
     boolean watchesForIdlePartitions)
-    implements Source<RowData, KafkaPartitionSplit, KafkaSourceEnumState> {
+    implements ReadsUntilNow<RowData, KafkaPartitionSplit, KafkaSourceEnumState> {
 
   /** Finds offsets for the partitions that the enumerator has found. */
   interface Offsets {
     Map<TopicPartition, Long> of(Collection<TopicPartition> partitions);
+  }
+
+  @Override
+  public Source<RowData, KafkaPartitionSplit, KafkaSourceEnumState> untilNow() {
+    if (settings.bounded()) {
+      return this;
+    }
+    try (Cluster cluster = Cluster.connect(settings.client())) {
+      return new UntilNowSource<>(this, cluster.ends(settings.topics().partitions(cluster)));
+    }
   }
 
   @Override
