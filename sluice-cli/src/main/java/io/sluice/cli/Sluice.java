@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Sluice.Version.class,
     sortOptions = false,
-    subcommands = {DemoCommand.class, SqlCommand.class, GatewayCommand.class})
+    subcommands = {DemoCommand.class, SqlCommand.class, GatewayCommand.class, RunCommand.class})
 public final class Sluice {
   private Sluice() {}
 

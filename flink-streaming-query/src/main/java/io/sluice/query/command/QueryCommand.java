@@ -1,0 +1,74 @@
+package io.sluice.query.command;
+
+import io.sluice.query.OutputMode;
+import io.sluice.query.RunningQuery;
+import io.sluice.query.Trigger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
+
+/** Runs a streaming query from flags and a configuration file. */
+@Internal
+@Command(
+    name = "run",
+    sortOptions = false,
+    description = "Runs a query continuously, and resumes it where it stopped.")
+public class QueryCommand implements Callable<Integer> {
+  private static final Duration REFRESH = Duration.ofMillis(500);
+
+  @Spec @Nullable CommandSpec spec;
+
+  @CommandLine.Mixin QueryFlags flags = new QueryFlags();
+
+  /** The main class of the jar for {@code flink run}, which reports whatever this throws. */
+  public static void main(String[] args) throws Exception {
+    CommandLine line = new CommandLine(new QueryCommand());
+    line.getCommandSpec()
+        .addOption(
+            OptionSpec.builder("-h", "--help")
+                .usageHelp(true)
+                .description("Shows this help.")
+                .build());
+    if (!CommandLine.printHelpIfRequested(line.parseArgs(args))) {
+      line.<QueryCommand>getCommand().call();
+    }
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    CommandLine line = Objects.requireNonNull(spec).commandLine();
+    QuerySettings settings = flags.settings();
+    Terminal terminal =
+        new Terminal(
+            line.getOut(),
+            line.getErr(),
+            Terminal.isAttached(),
+            settings.outputMode() == OutputMode.COMPLETE && settings.trigger() != Trigger.ONCE);
+    RunningQuery query = settings.toQuery().console(terminal::table).start();
+    Runnable stop =
+        () -> {
+          query.stop();
+          terminal.message(
+              "Stopping. A second Ctrl-C ends the run at once, and loses nothing either.");
+        };
+    try (StopSignals unused = new StopSignals(stop)) {
+      while (!query.awaitTermination(REFRESH)) {
+        terminal.status(query.progress().describe(Instant.now()));
+      }
+    } finally {
+      terminal.status("");
+    }
+    terminal.message(
+        String.format(Locale.ROOT, "Read %,d records.", query.progress().recordsRead()));
+    return 0;
+  }
+}

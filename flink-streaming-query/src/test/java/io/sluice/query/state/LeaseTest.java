@@ -1,0 +1,26 @@
+package io.sluice.query.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.Closeable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LeaseTest {
+  private static final Duration PERIOD = Duration.ofMillis(200);
+
+  @TempDir Path folder;
+
+  @Test
+  void aLeaseIsTakenFromADeadHolderButNotFromALiveOne() throws Exception {
+    Path left = Files.writeString(folder.resolve("lock"), "of a run that was killed");
+    var file = Folders.absolute(left.toString());
+    try (Closeable held = Lease.tryLock(file, PERIOD).orElseThrow()) {
+      assertThat(Lease.tryLock(file, PERIOD)).as("while %s is held", held).isEmpty();
+    }
+    assertThat(left).doesNotExist();
+  }
+}

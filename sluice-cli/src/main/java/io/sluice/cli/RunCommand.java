@@ -1,0 +1,8 @@
+package io.sluice.cli;
+
+import io.sluice.query.command.QueryCommand;
+import picocli.CommandLine.Command;
+
+/** {@code sluice run}: the command of the jar for {@code flink run}, in this process. */
+@Command(name = "run")
+final class RunCommand extends QueryCommand {}
