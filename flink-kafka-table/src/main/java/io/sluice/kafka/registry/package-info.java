@@ -1,0 +1,5 @@
+/** A small client for Confluent's schema registry API. */
+@NullMarked
+package io.sluice.kafka.registry;
+
+import org.jspecify.annotations.NullMarked;
