@@ -30,6 +30,31 @@
       <artifactId>flink-table-bridge</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>io.sluice</groupId>
+      <artifactId>local-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.sluice</groupId>
+      <artifactId>test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-base</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-files</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -194,6 +219,63 @@
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- The class paths of the tests' child JVMs. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>plain-flink</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/plain-flink.classpath</outputFile>
+              <excludeGroupIds>io.sluice,org.apache.kafka,org.apache.avro,com.fasterxml,ch.randelshofer,com.github.luben,at.yawk.lz4</excludeGroupIds>
+              <excludeArtifactIds>flink-connector-kafka</excludeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>stock-thin</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/stock-thin.classpath</outputFile>
+              <excludeGroupIds>io.sluice</excludeGroupIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>stock-sql-jar</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>org.apache.flink:flink-sql-connector-kafka:${flink-kafka.version}</artifact>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <systemPropertyVariables>
+                <sluice.bundle>${project.build.directory}/${project.build.finalName}.jar</sluice.bundle>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>
