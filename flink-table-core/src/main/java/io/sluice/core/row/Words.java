@@ -1,26 +1,32 @@
 package io.sluice.core.row;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Objects;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.memory.MemoryUtils;
 
 /** Reads and writes eight bytes at a time, in the little-endian order of Flink's binary rows. */
 @Internal
 public final class Words {
   public static final long HIGH_BITS = 0x8080808080808080L;
 
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  // Flink's own way into memory. A VarHandle is so deep that the JIT often gives up inlining it.
+  private static final long BASE = MemoryUtils.UNSAFE.arrayBaseOffset(byte[].class);
+
+  static {
+    if (ByteOrder.nativeOrder() != ByteOrder.LITTLE_ENDIAN) {
+      throw new UnsupportedOperationException("Sluice runs only on little-endian processors");
+    }
+  }
 
   private Words() {}
 
   public static long get(byte[] bytes, int at) {
-    return (long) LONGS.get(bytes, at);
+    return MemoryUtils.UNSAFE.getLong(bytes, BASE + Objects.checkIndex(at, bytes.length - 7));
   }
 
   public static void put(byte[] bytes, int at, long word) {
-    LONGS.set(bytes, at, word);
+    MemoryUtils.UNSAFE.putLong(bytes, BASE + Objects.checkIndex(at, bytes.length - 7), word);
   }
 
   /** Up to seven bytes as a word whose other bytes are zero. */

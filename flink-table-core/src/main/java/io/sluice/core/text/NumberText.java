@@ -1,7 +1,9 @@
 package io.sluice.core.text;
 
 import ch.randelshofer.fastdoubleparser.JavaBigDecimalParser;
+import io.sluice.core.row.Decimals;
 import io.sluice.core.row.Target;
+import io.sluice.core.row.Words;
 import java.math.BigDecimal;
 
 /** Takes a decimal number's text apart, without rounding it. */
@@ -19,19 +21,14 @@ final class NumberText {
   boolean scan(byte[] text, int from, int to) {
     boolean negative = text[from] == '-';
     int first = negative || text[from] == '+' ? from + 1 : from;
+    unscaled = 0;
+    int at = scanDigits(text, first, to);
     int point = -1;
-    int at = first;
-    long value = 0;
-    for (; at < to; at++) {
-      int digit = text[at] - '0';
-      if (digit >= 0 && digit <= 9) {
-        value = value * 10 + digit;
-      } else if (text[at] == '.' && point < 0) {
-        point = at;
-      } else {
-        break;
-      }
+    if (at < to && text[at] == '.') {
+      point = at;
+      at = scanDigits(text, at + 1, to);
     }
+    long value = unscaled;
     int digits = point < 0 ? at - first : at - first - 1;
     scale = point < 0 ? 0 : at - point - 1;
     fitsLong = digits <= UNSIGNED_LONG_DIGITS && value >= 0;
@@ -56,6 +53,20 @@ final class NumberText {
 
   long unscaled() {
     return unscaled;
+  }
+
+  /** Appends digits to {@link #unscaled}, and returns where they end. */
+  private int scanDigits(byte[] text, int from, int to) {
+    int at = from;
+    int count;
+    do {
+      long word =
+          at + Long.BYTES <= text.length ? Words.get(text, at) : Words.getPart(text, at, to - at);
+      count = Math.min(EightDigits.count(word), to - at);
+      unscaled = unscaled * Decimals.powerOfTen(count) + EightDigits.parse(word, count);
+      at += count;
+    } while (count == Long.BYTES);
+    return at;
   }
 
   private boolean scanExponent(byte[] text, int from, int to) {

@@ -3,6 +3,8 @@ package io.sluice.core.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.core.row.Decimals;
+import io.sluice.core.row.Words;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.DecimalData;
@@ -10,11 +12,29 @@ import org.apache.flink.table.data.TimestampData;
 
 /**
  * Spells numbers and times in ASCII, in the forms that {@link TextParser} reads. Each method fills
- * {@link #bytes} from its start and returns the length.
+ * {@link #bytes} from its start, or from the index given to {@link #into}, and returns the end.
  */
 @Internal
 public final class TextPrinter {
-  private final byte[] bytes = new byte[64];
+  /** The room that any value needs. */
+  public static final int ROOM = 64;
+
+  private static final int SHORT_SCALE = 8;
+  private static final long DASHES = (long) '-' << 32 | (long) '-' << 56;
+  private static final long COLONS = (long) ':' << 16 | (long) ':' << 40;
+
+  private byte[] bytes = new byte[ROOM];
+  private int start;
+
+  /** Prints straight into a caller's array from now on. */
+  public TextPrinter into(byte[] target, int at) {
+    // Storing a reference costs a barrier of the garbage collector.
+    if (bytes != target) {
+      bytes = target;
+    }
+    start = at;
+    return this;
+  }
 
   public byte[] bytes() {
     return bytes;
@@ -31,22 +51,34 @@ public final class TextPrinter {
         : ascii(value.toBigDecimal().toPlainString());
   }
 
+  /** The shortest spelling of a value with at most eight places, as most are; otherwise -1. */
+  public int shortDouble(double value) {
+    double size = Math.abs(value);
+    long unscaled = (long) Math.rint(value * EightDigits.LIMIT);
+    // Outside this range Java writes an exponent. Within it, at most 15 digits are tried.
+    if (!(size >= 1e-3 && size < 1e7) || unscaled / (double) EightDigits.LIMIT != value) {
+      return -1;
+    }
+    int end = scaled(unscaled, SHORT_SCALE);
+    return end
+        - Math.min(SHORT_SCALE - 1, EightDigits.trailingZeros(Words.get(bytes, end - SHORT_SCALE)));
+  }
+
   public int date(long epochDay) {
     LocalDate date = LocalDate.ofEpochDay(epochDay);
     if (date.getYear() < 0 || date.getYear() > 9999) {
       return ascii(date.toString());
     }
-    twoDigits(0, date.getYear() / 100);
-    twoDigits(2, date.getYear() % 100);
-    bytes[4] = '-';
-    twoDigits(5, date.getMonthValue());
-    bytes[7] = '-';
-    twoDigits(8, date.getDayOfMonth());
-    return 10;
+    long digits =
+        EightDigits.spell(
+            date.getYear() * 10_000 + date.getMonthValue() * 100 + date.getDayOfMonth(), 8);
+    Words.put(bytes, start, (digits & 0xFFFFFFFFL) | (digits & 0xFFFF00000000L) << 8 | DASHES);
+    Words.put(bytes, start + 8, digits >>> 48);
+    return start + 10;
   }
 
   public int time(int milliOfDay) {
-    return timeAt(0, milliOfDay, 0);
+    return timeAt(start, milliOfDay, 0);
   }
 
   /**
@@ -69,22 +101,24 @@ public final class TextPrinter {
 
   private int timeAt(int at, int milliOfDay, int nanoOfMilli) {
     int second = milliOfDay / 1000;
-    twoDigits(at, second / 3600);
-    bytes[at + 2] = ':';
-    twoDigits(at + 3, second / 60 % 60);
-    bytes[at + 5] = ':';
-    twoDigits(at + 6, second % 60);
+    long digits =
+        EightDigits.spell(second / 3600 * 10_000 + second / 60 % 60 * 100 + second % 60, 6);
+    Words.put(
+        bytes,
+        at,
+        (digits & 0xFFFF)
+            | (digits & 0xFFFF0000L) << 8
+            | (digits & 0xFFFF00000000L) << 16
+            | COLONS);
     int end = at + 8;
     int milli = milliOfDay % 1000;
     if (milli == 0 && nanoOfMilli == 0) {
       return end;
     }
     bytes[end] = '.';
-    digits(end + 1, end + 4, -milli);
-    end += 4;
+    end = group(end + 1, milli, 3);
     if (nanoOfMilli != 0) {
-      digits(end, end + 6, -nanoOfMilli);
-      end += 6;
+      end = group(end, nanoOfMilli, 6);
     }
     while (bytes[end - 1] == '0') {
       end--;
@@ -93,50 +127,53 @@ public final class TextPrinter {
   }
 
   private int scaled(long unscaled, int scale) {
-    // Negative throughout, since Long.MIN_VALUE has no positive twin.
-    long rest = unscaled < 0 ? unscaled : -unscaled;
-    int count = scale + 1;
-    while (count < 19 && rest <= -Decimals.powerOfTen(count)) {
-      count++;
+    if (unscaled == Long.MIN_VALUE) {
+      return ascii(BigDecimal.valueOf(unscaled, scale).toPlainString());
     }
-    bytes[0] = '-';
-    int first = unscaled < 0 ? 1 : 0;
-    int point = first + count - scale;
+    long size = Math.abs(unscaled);
+    long whole = scale == 0 ? size : size / Decimals.powerOfTen(scale);
+    bytes[start] = '-';
+    int point = digits(start + (int) (unscaled >>> 63), whole, digitCount(whole));
     if (scale == 0) {
-      digits(first, point, rest);
       return point;
     }
     bytes[point] = '.';
-    digits(first, point, digits(point + 1, point + 1 + scale, rest));
-    return point + 1 + scale;
+    return digits(point + 1, size - whole * Decimals.powerOfTen(scale), scale);
   }
 
-  /**
-   * Fills a range with the last digits of a number that is not positive, and returns the others.
-   */
-  private long digits(int from, int to, long negative) {
-    long rest = negative;
-    int at = to;
-    for (; at - 2 >= from; at -= 2) {
-      long higher = rest / 100;
-      twoDigits(at - 2, (int) (higher * 100 - rest));
-      rest = higher;
-    }
-    if (at > from) {
-      bytes[from] = (byte) ('0' - rest % 10);
-      rest /= 10;
-    }
-    return rest;
+  private static int digitCount(long value) {
+    // 1233 / 4096 is just under log10(2), so this is the count or one less.
+    int guess = (Long.SIZE - Long.numberOfLeadingZeros(value | 1)) * 1233 >>> 12;
+    return guess + (int) ((Decimals.powerOfTen(guess) - 1 - (value | 1)) >>> 63);
   }
 
-  private void twoDigits(int at, int value) {
-    int tens = value * 103 >>> 10;
-    bytes[at] = (byte) ('0' + tens);
-    bytes[at + 1] = (byte) ('0' + value - tens * 10);
+  /** Spells a number that is not negative in this many digits, and returns where they end. */
+  private int digits(int from, long value, int count) {
+    int at = from;
+    long rest = value;
+    int left = count;
+    if (left > 2 * Long.BYTES) {
+      long high = rest / (EightDigits.LIMIT * EightDigits.LIMIT);
+      at = group(at, high, left - 2 * Long.BYTES);
+      rest -= high * EightDigits.LIMIT * EightDigits.LIMIT;
+      left = 2 * Long.BYTES;
+    }
+    if (left > Long.BYTES) {
+      long high = rest / EightDigits.LIMIT;
+      at = group(at, high, left - Long.BYTES);
+      rest -= high * EightDigits.LIMIT;
+      left = Long.BYTES;
+    }
+    return group(at, rest, left);
+  }
+
+  private int group(int at, long value, int count) {
+    Words.put(bytes, at, EightDigits.spell(value, count));
+    return at + count;
   }
 
   private int ascii(String text) {
-    System.arraycopy(text.getBytes(UTF_8), 0, bytes, 0, text.length());
-    return text.length();
+    System.arraycopy(text.getBytes(UTF_8), 0, bytes, start, text.length());
+    return start + text.length();
   }
 }

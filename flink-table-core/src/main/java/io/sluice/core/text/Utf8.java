@@ -7,7 +7,9 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.memory.MemorySegment;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.data.binary.BinaryStringData;
 
 /** A window on the UTF-8 bytes of a string, without a copy where they lie in one array. */
@@ -30,6 +32,27 @@ public final class Utf8 {
     }
     ByteBuffer rest = ByteBuffer.wrap(bytes, at, to - at);
     return !UTF_8.newDecoder().decode(rest, CharBuffer.allocate(to - at), true).isError();
+  }
+
+  /** Shows a row's field. That of a binary row needs no object, which {@code getString} makes. */
+  public Utf8 show(RowData row, int field) {
+    if (!(row instanceof BinaryRowData binary)
+        || binary.getSegments().length > 1
+        || binary.getSegments()[0].isOffHeap()) {
+      return show(row.getString(field));
+    }
+    byte[] array = binary.getSegments()[0].getArray();
+    // Storing a reference costs a barrier of the garbage collector.
+    if (bytes != array) {
+      bytes = array;
+    }
+    int slotAt = BinaryRowData.calculateBitSetWidthInBytes(binary.getArity()) + (field << 3);
+    long slot = Words.get(array, binary.getOffset() + slotAt);
+    // Up to seven bytes lie in the slot itself, whose highest bit is then set.
+    int inSlot = (int) (slot >> 63);
+    from = binary.getOffset() + ((slotAt & inSlot) | ((int) (slot >>> 32) & ~inSlot));
+    length = ((int) (slot >>> 56) & 0x7F & inSlot) | ((int) slot & ~inSlot);
+    return this;
   }
 
   public Utf8 show(StringData text) {
