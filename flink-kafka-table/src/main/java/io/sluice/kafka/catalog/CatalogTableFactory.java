@@ -1,0 +1,90 @@
+package io.sluice.kafka.catalog;
+
+import static io.sluice.kafka.catalog.KafkaCatalogFactory.STREAM;
+
+import io.sluice.kafka.KafkaTableFactory;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.DynamicTableSinkFactory;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.factories.FactoryUtil;
+
+/**
+ * Makes the sources and sinks of a catalog's tables, with its secrets and the hint {@code stream}.
+ */
+final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
+  private final Connection connection;
+
+  CatalogTableFactory(Connection connection) {
+    this.connection = connection;
+  }
+
+  @Override
+  public DynamicTableSource createDynamicTableSource(Context context) {
+    Map<String, String> options = new HashMap<>(context.getCatalogTable().getOptions());
+    if (connector(context).equals(KafkaTableFactory.IDENTIFIER)) {
+      Configuration.fromMap(options)
+          .getOptional(STREAM)
+          .ifPresent(stream -> TopicTables.setStream(options, stream));
+      options.remove(STREAM.key());
+      return new KafkaTableFactory(secrets(context))
+          .createDynamicTableSource(with(context, options));
+    } else if (connector(context).equals(ClusterTableFactory.IDENTIFIER)) {
+      options.putAll(secrets(context));
+      return new ClusterTableFactory().createDynamicTableSource(with(context, options));
+    }
+    // As it restores a plan, Flink also comes here for a temporary table in this catalog.
+    return FactoryUtil.discoverFactory(
+            context.getClassLoader(), DynamicTableSourceFactory.class, connector(context))
+        .createDynamicTableSource(context);
+  }
+
+  @Override
+  public DynamicTableSink createDynamicTableSink(Context context) {
+    if (!connector(context).equals(KafkaTableFactory.IDENTIFIER)) {
+      throw new ValidationException(
+          "Only the tables of the databases 'kafka' and 'typed' can be written to.");
+    }
+    return new KafkaTableFactory(secrets(context)).createDynamicTableSink(context);
+  }
+
+  @Override
+  public String factoryIdentifier() {
+    return KafkaTableFactory.IDENTIFIER;
+  }
+
+  @Override
+  public Set<ConfigOption<?>> requiredOptions() {
+    return Set.of();
+  }
+
+  @Override
+  public Set<ConfigOption<?>> optionalOptions() {
+    return Set.of();
+  }
+
+  private Map<String, String> secrets(Context context) {
+    return connection.secretsFor(
+        context.getCatalogTable().getOptions(), context.getEnrichmentOptions());
+  }
+
+  private static String connector(Context context) {
+    return context.getCatalogTable().getOptions().getOrDefault(FactoryUtil.CONNECTOR.key(), "");
+  }
+
+  private static Context with(Context context, Map<String, String> options) {
+    return new FactoryUtil.DefaultDynamicTableContext(
+        context.getObjectIdentifier(),
+        context.getCatalogTable().copy(options),
+        context.getEnrichmentOptions(),
+        context.getConfiguration(),
+        context.getClassLoader(),
+        context.isTemporary());
+  }
+}

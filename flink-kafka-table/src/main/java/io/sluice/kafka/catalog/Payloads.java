@@ -1,0 +1,87 @@
+package io.sluice.kafka.catalog;
+
+import static io.sluice.kafka.catalog.Connection.AVRO_PREFIX;
+
+import io.sluice.kafka.avro.AvroColumns;
+import io.sluice.kafka.avro.ConfluentAvroFormatFactory;
+import io.sluice.kafka.catalog.TopicTables.Payload;
+import io.sluice.kafka.registry.RegisteredSchema;
+import io.sluice.kafka.registry.RegistryClient;
+import io.sluice.kafka.registry.WireFormat;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.catalog.exceptions.CatalogException;
+
+/** Finds the columns of a topic's values: in the registry, or else in a sample of its JSON. */
+record Payloads(Connection connection, String topic, Supplier<List<byte[]>> sampler) {
+  static final int MAX_COLUMNS = 2000;
+
+  Payload find() throws IOException {
+    if (lookUp(client -> client.latest(topic + "-value")).orElse(null)
+        instanceof RegisteredSchema.Avro latest) {
+      return avro(latest);
+    }
+    List<byte[]> values = sampler.get();
+    if (values.isEmpty()) {
+      throw noColumns("it is empty. Send it a record first");
+    }
+    List<DataTypes.Field> columns = JsonColumns.infer(values);
+    if (columns.size() > MAX_COLUMNS) {
+      throw noColumns("its records have more than " + MAX_COLUMNS + " different fields");
+    } else if (!columns.isEmpty()) {
+      return new Payload(columns, Map.of("format", "json"));
+    }
+    OptionalInt newest =
+        values.stream().filter(WireFormat::isFramed).mapToInt(WireFormat::schemaId).max();
+    if (newest.isEmpty()) {
+      throw noColumns("its records are not JSON objects with fields");
+    } else if (connection.registry().isEmpty()) {
+      throw noColumns(
+          "its records are not JSON, and seem to come from a schema registry. Set the catalog's option 'schema-registry.url'");
+    }
+    // Its producers name their subjects by the record, not by the topic.
+    RegisteredSchema schema =
+        lookUp(client -> client.byId(newest.getAsInt()))
+            .orElse(new RegisteredSchema.Other("unknown to the registry"));
+    if (schema instanceof RegisteredSchema.Other other) {
+      throw noColumns("its schema id " + newest.getAsInt() + " is " + other.what());
+    }
+    return avro((RegisteredSchema.Avro) schema);
+  }
+
+  private Payload avro(RegisteredSchema.Avro registered) {
+    Map<String, String> options = new HashMap<>(connection.registryOptions());
+    options.put("format", ConfluentAvroFormatFactory.IDENTIFIER);
+    options.put(
+        AVRO_PREFIX + ConfluentAvroFormatFactory.SCHEMA.key(), registered.schema().toString());
+    options.put(
+        AVRO_PREFIX + ConfluentAvroFormatFactory.SCHEMA_ID.key(),
+        Integer.toString(registered.id()));
+    return new Payload(AvroColumns.of(registered.schema()), options);
+  }
+
+  private Optional<RegisteredSchema> lookUp(Lookup lookup) throws IOException {
+    if (connection.registry().isEmpty()) {
+      return Optional.empty();
+    }
+    try (RegistryClient client = new RegistryClient(connection.registry().get())) {
+      return lookup.in(client);
+    }
+  }
+
+  private CatalogException noColumns(String why) {
+    return new CatalogException(
+        "No columns can be found for topic '%s': %s. You can also read its bytes in the database 'kafka', or declare its columns with CREATE TEMPORARY TABLE."
+            .formatted(topic, why));
+  }
+
+  private interface Lookup {
+    Optional<RegisteredSchema> in(RegistryClient client) throws IOException;
+  }
+}
