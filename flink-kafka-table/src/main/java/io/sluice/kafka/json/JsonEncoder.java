@@ -53,16 +53,16 @@ final class JsonEncoder implements RecordEncoder {
   private ValueWriter plan(LogicalType type) {
     return switch (type.getTypeRoot()) {
       case BOOLEAN -> (row, at) -> json.writeBoolean(row.getBoolean(at));
-      case TINYINT -> (row, at) -> json.writeNumber(row.getByte(at));
-      case SMALLINT -> (row, at) -> json.writeNumber(row.getShort(at));
-      case INTEGER, INTERVAL_YEAR_MONTH -> (row, at) -> json.writeNumber(row.getInt(at));
-      case BIGINT, INTERVAL_DAY_TIME -> (row, at) -> json.writeNumber(row.getLong(at));
+      case TINYINT -> (row, at) -> writeInteger(row.getByte(at));
+      case SMALLINT -> (row, at) -> writeInteger(row.getShort(at));
+      case INTEGER, INTERVAL_YEAR_MONTH -> (row, at) -> writeInteger(row.getInt(at));
+      case BIGINT, INTERVAL_DAY_TIME -> (row, at) -> writeInteger(row.getLong(at));
       case FLOAT -> (row, at) -> json.writeNumber(row.getFloat(at));
-      case DOUBLE -> (row, at) -> json.writeNumber(row.getDouble(at));
+      case DOUBLE -> (row, at) -> writeDouble(row.getDouble(at));
       case DECIMAL -> decimal((DecimalType) type);
       case CHAR, VARCHAR ->
           (row, at) -> {
-            utf8.show(row.getString(at));
+            utf8.show(row, at);
             json.writeUTF8String(utf8.bytes(), utf8.from(), utf8.length());
           };
       case BINARY, VARBINARY -> (row, at) -> json.writeBinary(row.getBinary(at));
@@ -142,6 +142,19 @@ final class JsonEncoder implements RecordEncoder {
       json.writeNull();
     } else {
       writer.write(row, at);
+    }
+  }
+
+  private void writeInteger(long value) throws IOException {
+    json.writeNumber(printer.bytes(), printer.integer(value));
+  }
+
+  private void writeDouble(double value) throws IOException {
+    int length = printer.shortDouble(value);
+    if (length < 0) {
+      json.writeNumber(value);
+    } else {
+      json.writeNumber(printer.bytes(), length);
     }
   }
 

@@ -14,6 +14,7 @@ import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
 import com.fasterxml.jackson.core.sym.ByteQuadsCanonicalizer;
 import com.fasterxml.jackson.core.util.BufferRecycler;
 import io.sluice.core.row.Words;
+import io.sluice.core.text.EightDigits;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -139,6 +140,39 @@ final class JsonTokens extends UTF8StreamJsonParser {
       _inputPtr = at;
       super._skipString();
     }
+  }
+
+  /**
+   * Likewise for digits, which Jackson would copy one by one for a value that is never asked for.
+   */
+  @Override
+  protected JsonToken _parseUnsignedNumber(int firstDigit) throws IOException {
+    int whole = endOfDigits(_inputPtr);
+    boolean fraction = whole < _inputEnd && _inputBuffer[whole] == '.';
+    int end = fraction ? endOfDigits(whole + 1) : whole;
+    boolean ordinary =
+        end < _inputEnd
+            && _inputBuffer[end] == ','
+            && end != whole + 1
+            && (firstDigit != '0' || whole == _inputPtr)
+            && end - _inputPtr < StreamReadConstraints.DEFAULT_MAX_NUM_LEN;
+    if (!ordinary) {
+      return super._parseUnsignedNumber(firstDigit);
+    }
+    _inputPtr = end;
+    return fraction ? JsonToken.VALUE_NUMBER_FLOAT : JsonToken.VALUE_NUMBER_INT;
+  }
+
+  /** The first byte that is no digit, or an earlier place that is within a word of the end. */
+  private int endOfDigits(int from) {
+    int at = from;
+    for (; at + Long.BYTES <= _inputEnd; at += Long.BYTES) {
+      int digits = EightDigits.count(Words.get(_inputBuffer, at));
+      if (digits < Long.BYTES) {
+        return at + digits;
+      }
+    }
+    return at;
   }
 
   /** Jackson closes itself at the end of its input, but there are more records to come. */

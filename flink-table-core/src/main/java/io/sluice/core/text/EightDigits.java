@@ -1,12 +1,14 @@
 package io.sluice.core.text;
 
 import io.sluice.core.row.Words;
+import org.apache.flink.annotation.Internal;
 
 /**
  * Converts between a number and up to eight ASCII digits in one word. A loop over digits would
  * mispredict its end at nearly every number, which costs more than all of this arithmetic.
  */
-final class EightDigits {
+@Internal
+public final class EightDigits {
   static final long LIMIT = 100_000_000;
 
   private static final long ZEROS = 0x3030303030303030L;
@@ -14,7 +16,7 @@ final class EightDigits {
   private EightDigits() {}
 
   /** How many of a word's first bytes are digits. */
-  static int count(long word) {
+  public static int count(long word) {
     long values = word ^ ZEROS;
     long aboveNine = ((values + 0x7676767676767676L) | values) & Words.HIGH_BITS;
     return Long.numberOfTrailingZeros(aboveNine) >>> 3;
