@@ -14,6 +14,8 @@ import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericMapData;
 import org.apache.flink.table.data.GenericRowData;
@@ -69,6 +71,9 @@ class JsonFormatTest {
         "{a:1}",
         "{'a':1}",
         "{\"a\":01}",
+        "{\"z\":01,\"s\":\"long enough\"}",
+        "{\"z\":1.,\"s\":\"long enough\"}",
+        "{\"z\":1.2.3,\"s\":\"long enough\"}",
         "{\"a\":+1}",
         "{\"a\":NaN}",
         "{\"a\":1}x",
@@ -124,6 +129,16 @@ class JsonFormatTest {
   @Test
   void refusesDeepNesting() throws IOException {
     assertThat(JSON.read("{\"z\":" + "[".repeat(100_000))).contains("nesting depth");
+  }
+
+  @Test
+  void refusesAnArrayThatWouldFillTheHeap() throws IOException {
+    String fields =
+        IntStream.range(0, 300).mapToObj(i -> "f" + i + " INT").collect(Collectors.joining(", "));
+    JsonFixture json = JsonFixture.of("a ARRAY<ROW<" + fields + ">>", OnError.FAIL);
+
+    assertThat(json.read("{\"a\":[" + "{},".repeat(300_000) + "{}]}")).contains("at most 32 MiB");
+    assertThat(json.read("{\"a\":[]}")).isEqualTo("[[]]");
   }
 
   @Test

@@ -11,6 +11,9 @@ import org.apache.flink.table.types.logical.LogicalTypeRoot;
  * Gathers the elements of a binary array, whose layout depends on a count known only at its end.
  */
 final class ArrayBuilder {
+  /** An empty JSON object takes three bytes, and as a wide ROW thousands, so this needs a bound. */
+  static final int MAX_BYTES = 32 << 20;
+
   private final RowBuilder element;
   private final Storage storage;
   private final int width;
@@ -19,6 +22,7 @@ final class ArrayBuilder {
   private byte[] data = new byte[64];
   private int dataSize;
   private int count;
+  private boolean overflowed;
 
   ArrayBuilder(LogicalType elementType) {
     element = new RowBuilder(List.of(elementType));
@@ -36,6 +40,7 @@ final class ArrayBuilder {
 
   void begin() {
     count = 0;
+    overflowed = false;
     // Offset 0 is left out, so that a slot that points somewhere is never zero.
     dataSize = Long.BYTES;
     nulls.clear();
@@ -46,10 +51,15 @@ final class ArrayBuilder {
   int add() {
     long slot = element.slot(0);
     int extent = storage.extent(slot);
+    overflowed |= (long) dataSize + extent + (long) count * Long.BYTES > MAX_BYTES;
+    if (overflowed) {
+      element.begin();
+      return count;
+    }
     if (extent > 0) {
-      int end = Math.addExact(dataSize, extent);
+      int end = dataSize + extent;
       if (end > data.length) {
-        data = Arrays.copyOf(data, Math.max(end, data.length * 2));
+        data = Arrays.copyOf(data, Math.max(end, Math.min(data.length * 2, MAX_BYTES)));
       }
       System.arraycopy(element.bytes(), Storage.offset(slot), data, dataSize, extent);
       slot = Storage.pointTo(dataSize, slot);
@@ -64,6 +74,11 @@ final class ArrayBuilder {
     slots[count] = slot;
     element.begin();
     return count++;
+  }
+
+  /** Whether the elements came to more than {@link #MAX_BYTES}, and were not all kept. */
+  boolean overflowed() {
+    return overflowed;
   }
 
   /** Keeps only the elements with these indexes, in this order. */
@@ -81,7 +96,7 @@ final class ArrayBuilder {
   }
 
   int size() {
-    return Math.addExact(fixedSize(), dataSize - Long.BYTES);
+    return fixedSize() + dataSize - Long.BYTES;
   }
 
   void writeTo(byte[] target, int start) {

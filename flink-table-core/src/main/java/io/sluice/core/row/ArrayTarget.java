@@ -36,6 +36,10 @@ public final class ArrayTarget extends Target {
   }
 
   public void end() {
+    if (elements.overflowed()) {
+      rejectAsTooLarge();
+      return;
+    }
     int size = elements.size();
     int at = row.reserve(field, size, size);
     elements.writeTo(row.bytes(), at);

@@ -17,6 +17,6 @@ public record BadValue(
   public String describe() {
     String got = value == null ? "NULL" : '"' + value + '"';
     return "column '%s' is %s but got %s: %s"
-        .formatted(column, type.asSummaryString(), got, reason);
+        .formatted(column, Target.shorten(type.asSummaryString()), got, reason);
   }
 }

@@ -70,6 +70,10 @@ public final class MapTarget extends Target {
   }
 
   public void end() {
+    if (keys.overflowed() || values.overflowed()) {
+      rejectAsTooLarge();
+      return;
+    }
     int[] order = new int[entries.size()];
     int next = 0;
     for (Entry entry : entries.values()) {

@@ -242,6 +242,13 @@ public sealed class Target permits RowTarget, ArrayTarget, MapTarget {
     reject(new String(bytes, from, Math.min(to - from, 4 * SHOWN_CHARACTERS + 4), UTF_8), reason);
   }
 
+  final void rejectAsTooLarge() {
+    reject(
+        "...",
+        "an array or map may take at most %d MiB in a row; declare it as STRING"
+            .formatted(ArrayBuilder.MAX_BYTES >> 20));
+  }
+
   /** Notes a fault if the field is NULL. */
   final void requireValue() {
     if (isNull()) {
