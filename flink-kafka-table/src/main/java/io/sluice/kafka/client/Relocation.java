@@ -22,7 +22,7 @@ public final class Relocation {
       Pattern.compile("^(?:[\\w.]+\\.shaded\\.)?" + Pattern.quote(KAFKA));
   private static final Pattern CLASS_OPTION =
       Pattern.compile(
-          ".*\\.(class|classes|serializer|deserializer)"
+          ".*\\.(class|classes)"
               + "|metric\\.reporters|partition\\.assignment\\.strategy|security\\.providers");
   private static final Pattern LOGIN_MODULE = Pattern.compile("^\\s*([\\w.]+)(?=\\s)");
 

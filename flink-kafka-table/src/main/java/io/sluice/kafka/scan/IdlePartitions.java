@@ -37,6 +37,9 @@ final class IdlePartitions {
     static final Report UNKNOWN = new Report(Map.of(), Map.of());
   }
 
+  /** A reader's word that it is closing: a report to a task that has ended would fail the job. */
+  record Farewell() implements SourceEvent {}
+
   private static final class State {
     final TopicPartition partition;
     long next;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.kafka.client.Cluster;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.connector.kafka.source.KafkaSource;
@@ -40,6 +42,7 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
   private final KafkaScan scan;
   private final ScanSettings settings;
   private final SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> enumerator;
+  private final Set<Integer> closedReaders = new HashSet<>();
   private volatile @Nullable Cluster cluster;
   private volatile Set<TopicPartition> partitions = Set.of();
   private volatile boolean allSplitsKnown;
@@ -89,9 +92,17 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
 
   @Override
   public void addReader(int reader) {
+    closedReaders.remove(reader);
     enumerator.addReader(reader);
     if (allSplitsKnown) {
       context.signalNoMoreSplits(reader);
+    }
+  }
+
+  @Override
+  public void handleSourceEvent(int reader, SourceEvent event) {
+    if (event instanceof IdlePartitions.Farewell) {
+      closedReaders.add(reader);
     }
   }
 
@@ -163,6 +174,8 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
       LOG.warn("No partition counts as idle for now: {}", failure.getMessage());
     }
     IdlePartitions.Report event = Objects.requireNonNullElse(report, IdlePartitions.Report.UNKNOWN);
-    context.registeredReaders().keySet().forEach(r -> context.sendEventToSourceReader(r, event));
+    context.registeredReaders().keySet().stream()
+        .filter(reader -> !closedReaders.contains(reader))
+        .forEach(reader -> context.sendEventToSourceReader(reader, event));
   }
 }

@@ -2,7 +2,6 @@ package io.sluice.kafka.scan;
 
 import io.sluice.core.scan.GatedReader;
 import io.sluice.core.scan.ScanGate;
-import io.sluice.kafka.client.ClientSettings;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -28,18 +27,21 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 final class ScanReader extends GatedReader<KafkaPartitionSplit> {
   private final RecordReader records;
   private final IdlePartitions idlePartitions;
-  private final ClientSettings client;
+  private final KafkaScan scan;
+  private final SourceReaderContext context;
 
   private ScanReader(
       SourceReader<RowData, KafkaPartitionSplit> reader,
       ScanGate<?> gate,
       RecordReader records,
       IdlePartitions idlePartitions,
-      ClientSettings client) {
+      KafkaScan scan,
+      SourceReaderContext context) {
     super(reader, gate);
     this.records = records;
     this.idlePartitions = idlePartitions;
-    this.client = client;
+    this.scan = scan;
+    this.context = context;
   }
 
   static ScanReader create(KafkaScan scan, SourceReaderContext context) throws Exception {
@@ -65,7 +67,7 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
             new FormatContext(context));
     KafkaSource<RowData> source =
         scan.flinkSource(admin -> Set.of(), wanted -> Map.of(), wanted -> Map.of(), records);
-    return new ScanReader(source.createReader(context), gate, records, idle, settings.client());
+    return new ScanReader(source.createReader(context), gate, records, idle, scan, context);
   }
 
   @Override
@@ -78,7 +80,8 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
       Optional<OffsetOutOfRangeException> lost =
           ExceptionUtils.findThrowable(e, OffsetOutOfRangeException.class);
       if (lost.isPresent()) {
-        throw DataLossException.of(lost.get().offsetOutOfRangePartitions(), client);
+        throw DataLossException.of(
+            lost.get().offsetOutOfRangePartitions(), scan.settings().client());
       }
       throw e;
     } catch (IOException e) {
@@ -110,6 +113,9 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
 
   @Override
   public void close() throws Exception {
+    if (scan.watchesForIdlePartitions()) {
+      context.sendSourceEventToCoordinator(new IdlePartitions.Farewell());
+    }
     try (records) {
       super.close();
     }
