@@ -106,7 +106,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>2.0.0.1</version>
+      <version>1.4.4.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

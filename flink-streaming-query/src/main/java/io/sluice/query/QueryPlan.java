@@ -122,8 +122,7 @@ final class QueryPlan {
                     SCAN.matcher(line)
                         .replaceFirst(
                             scan ->
-                                Matcher.quoteReplacement(
-                                    "Scan(" + scan.group(1) + origin(scan.group(1)) + ")")));
+                                Matcher.quoteReplacement("Scan(" + origin(scan.group(1)) + ")")));
     Stream<String> columns =
         query.getResolvedSchema().getColumns().stream()
             .map(
@@ -136,11 +135,11 @@ final class QueryPlan {
     return Stream.concat(steps, columns).collect(Collectors.joining("\n"));
   }
 
-  /** A table may keep its name and point elsewhere, where the stored positions mean nothing. */
+  /** The stored positions belong to a topic or path, whatever its table is called. */
   private String origin(String identifier) {
     String[] name = identifier.split(", ");
     if (name.length != 3) {
-      return "";
+      return identifier;
     }
     Map<String, String> options =
         tables
@@ -152,7 +151,8 @@ final class QueryPlan {
             .orElse(Map.of());
     return SOURCE_OPTIONS.stream()
         .filter(options::containsKey)
-        .map(key -> ", " + key + "=" + options.get(key))
-        .collect(Collectors.joining());
+        .map(key -> key + "=" + options.get(key))
+        .findFirst()
+        .orElse(identifier);
   }
 }

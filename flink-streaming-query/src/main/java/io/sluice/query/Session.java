@@ -2,6 +2,7 @@ package io.sluice.query;
 
 import static io.sluice.query.Refusals.require;
 
+import io.sluice.kafka.catalog.CatalogLogin;
 import io.sluice.query.sink.KafkaOutput;
 import io.sluice.script.Catalogs;
 import io.sluice.script.SqlScript;
@@ -71,13 +72,12 @@ final class Session {
 
   /** How to reach the catalog's cluster, as options of a table. */
   Map<String, String> clientOptions() {
-    Map<String, String> options = new HashMap<>();
-    if (bootstrapServers != null) {
-      options.putAll(kafkaOptions);
-      options.keySet().removeIf(key -> !key.startsWith("properties."));
-      options.put(KafkaOutput.BROKERS, bootstrapServers);
+    if (bootstrapServers == null) {
+      return Map.of();
     }
-    return options;
+    Map<String, String> catalog = new HashMap<>(kafkaOptions);
+    catalog.put(KafkaOutput.BROKERS, bootstrapServers);
+    return CatalogLogin.asTableOptions(catalog);
   }
 
   private static Operation parse(StreamTableEnvironment tables, SqlScript.Statement statement) {

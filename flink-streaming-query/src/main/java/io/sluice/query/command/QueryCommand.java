@@ -31,7 +31,7 @@ public class QueryCommand implements Callable<Integer> {
 
   /** The main class of the jar for {@code flink run}, which reports whatever this throws. */
   public static void main(String[] args) throws Exception {
-    CommandLine line = new CommandLine(new QueryCommand());
+    CommandLine line = new CommandLine(new QueryCommand()).setExpandAtFiles(false);
     line.getCommandSpec()
         .addOption(
             OptionSpec.builder("-h", "--help")
@@ -63,6 +63,9 @@ public class QueryCommand implements Callable<Integer> {
     try (StopSignals unused = new StopSignals(stop)) {
       while (!query.awaitTermination(REFRESH)) {
         terminal.status(query.progress().describe(Instant.now()));
+        if (terminal.isClosed()) {
+          query.stop();
+        }
       }
     } finally {
       terminal.status("");

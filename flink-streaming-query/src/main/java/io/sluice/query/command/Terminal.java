@@ -33,6 +33,12 @@ final class Terminal {
     out.flush();
   }
 
+  /** Whether the reader of a pipe, such as {@code head}, has gone. */
+  boolean isClosed() {
+    // A writer around System.out never hears of its errors.
+    return out.checkError() || System.out.checkError();
+  }
+
   /** Replaces the line of progress. */
   synchronized void status(String text) {
     if (interactive) {
