@@ -9,7 +9,6 @@ import io.sluice.core.infer.InferredType;
 import io.sluice.kafka.registry.WireFormat;
 import java.io.IOException;
 import java.util.List;
-import org.apache.flink.table.api.DataTypes;
 
 /** Shows JSON records to the type inference. */
 final class JsonColumns {
@@ -18,7 +17,7 @@ final class JsonColumns {
   private JsonColumns() {}
 
   /** Records that the JSON format would find broken are passed over. */
-  static List<DataTypes.Field> infer(List<byte[]> records) throws IOException {
+  static InferredType infer(List<byte[]> records) throws IOException {
     InferredType row = new InferredType();
     for (byte[] record : records) {
       if (holdsRows(record)) {
@@ -31,7 +30,7 @@ final class JsonColumns {
         }
       }
     }
-    return row.fields();
+    return row;
   }
 
   /** Whether the record is one object, or an array of objects. */

@@ -2,6 +2,7 @@ package io.sluice.kafka.catalog;
 
 import static io.sluice.kafka.catalog.Connection.AVRO_PREFIX;
 
+import io.sluice.core.infer.InferredType;
 import io.sluice.kafka.avro.AvroColumns;
 import io.sluice.kafka.avro.ConfluentAvroFormatFactory;
 import io.sluice.kafka.catalog.TopicTables.Payload;
@@ -20,8 +21,6 @@ import org.apache.flink.table.catalog.exceptions.CatalogException;
 
 /** Finds the columns of a topic's values: in the registry, or else in a sample of its JSON. */
 record Payloads(Connection connection, String topic, Supplier<List<byte[]>> sampler) {
-  static final int MAX_COLUMNS = 2000;
-
   Payload find() throws IOException {
     if (lookUp(client -> client.latest(topic + "-value")).orElse(null)
         instanceof RegisteredSchema.Avro latest) {
@@ -31,9 +30,11 @@ record Payloads(Connection connection, String topic, Supplier<List<byte[]>> samp
     if (values.isEmpty()) {
       throw noColumns("it is empty. Send it a record first");
     }
-    List<DataTypes.Field> columns = JsonColumns.infer(values);
-    if (columns.size() > MAX_COLUMNS) {
-      throw noColumns("its records have more than " + MAX_COLUMNS + " different fields");
+    InferredType row = JsonColumns.infer(values);
+    List<DataTypes.Field> columns = row.fields();
+    if (row.hasTooManyColumns()) {
+      throw noColumns(
+          "its records have more than " + InferredType.MAX_COLUMNS + " different fields");
     } else if (!columns.isEmpty()) {
       return new Payload(columns, Map.of("format", "json"));
     }

@@ -12,6 +12,7 @@ import io.sluice.testing.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AutoClose;
@@ -87,6 +88,9 @@ class TypedTablesTest {
   @Test
   void aTopicWithoutColumnsSaysWhatToDo() {
     Sql sql = create(Sql.batch());
+    String[] namesAsData =
+        IntStream.range(0, 2100).mapToObj(i -> "{'id" + i + "':1}").toArray(String[]::new);
+    assertThat(sql.error("DESCRIBE k.typed." + topic(namesAsData))).contains("more than 2000");
     assertThat(sql.error("DESCRIBE k.typed." + topic()))
         .contains("it is empty", "database 'kafka'");
     assertThat(sql.error("SELECT * FROM k.typed." + topic("cat dog", "12")))

@@ -114,6 +114,27 @@ class RegistryClientTest {
   }
 
   @Test
+  void goesThroughAProxyWithItsOwnHeaders() throws IOException {
+    registry.requireAuthorization("custom");
+    String port = registry.url().replaceFirst(".*:", "");
+    try (StandInRegistry other = new StandInRegistry()) {
+      assertThat(
+              fetch(
+                  id,
+                  "url",
+                  other.url(),
+                  "properties.proxy.host",
+                  "127.0.0.1",
+                  "properties.proxy.port",
+                  port,
+                  "properties.request.header.Authorization",
+                  "custom"))
+          .isEqualTo(STRING);
+      assertThat(other.requests).isEmpty();
+    }
+  }
+
+  @Test
   void takesSecretsFromAConfigProvider(@TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("secrets.properties"), "token=abc");
     registry.requireAuthorization("Bearer abc");

@@ -25,6 +25,9 @@ public final class InferredType {
   /** A nested object with more names than this uses them as data, and is a MAP. */
   public static final int MAX_NESTED_FIELDS = 200;
 
+  /** A record with more names than this is no table. */
+  public static final int MAX_COLUMNS = 2000;
+
   private enum Kind {
     BOOLEAN,
     NUMBER,
@@ -101,7 +104,15 @@ public final class InferredType {
   }
 
   public InferredType field(String name) {
-    return fields.computeIfAbsent(name, unseen -> new InferredType(depth + 1));
+    InferredType field = fields.get(name);
+    if (field == null) {
+      field = new InferredType(depth + 1);
+      // One name past the limit settles the matter, and more would only fill the heap.
+      if (fields.size() <= (depth == 0 ? MAX_COLUMNS : MAX_NESTED_FIELDS)) {
+        fields.put(name, field);
+      }
+    }
+    return field;
   }
 
   /** An array, whose values go to the result. */
@@ -116,6 +127,10 @@ public final class InferredType {
   /** Whether the type is STRING whatever comes, so that further values can be passed over. */
   public boolean isString() {
     return seen.size() > 1 || seen.contains(Kind.TEXT);
+  }
+
+  public boolean hasTooManyColumns() {
+    return fields.size() > MAX_COLUMNS;
   }
 
   public DataType type() {
