@@ -128,9 +128,9 @@ public abstract class ReadOnlyCatalog extends RefusingCatalog {
   }
 
   @Override
-  public final List<CatalogPartitionSpec> listPartitions(ObjectPath table)
-      throws TableNotPartitionedException {
-    throw new TableNotPartitionedException(getName(), table);
+  public final List<CatalogPartitionSpec> listPartitions(ObjectPath table) {
+    // The batch planner asks this of any table with partition keys, for its statistics.
+    return List.of();
   }
 
   @Override
