@@ -111,7 +111,7 @@ final class AvroJson {
       case INT, LONG -> out.writeLong(node.longValue());
       case FLOAT -> out.writeFloat((float) node.asDouble());
       case DOUBLE -> out.writeDouble(node.asDouble());
-      case STRING -> out.writeBytes(node.textValue().getBytes(UTF_8));
+      case STRING -> out.writeBytes(utf8(node.textValue()));
       case BYTES -> out.writeBytes(node.textValue().getBytes(ISO_8859_1));
       case FIXED -> out.writeFixed(node.textValue().getBytes(ISO_8859_1));
       case ENUM -> out.writeLong(schema.getEnumOrdinal(node.textValue()));
@@ -127,7 +127,7 @@ final class AvroJson {
       case MAP -> {
         out.beginItems(node.size());
         for (Map.Entry<String, JsonNode> entry : node.properties()) {
-          out.writeBytes(entry.getKey().getBytes(UTF_8));
+          out.writeBytes(utf8(entry.getKey()));
           write(schema.getValueType(), entry.getValue(), tagged);
         }
         out.endItems();
@@ -175,7 +175,7 @@ final class AvroJson {
       case INT -> node.canConvertToExactIntegral() && node.canConvertToInt();
       case LONG -> node.isIntegralNumber() && node.canConvertToLong();
       case FLOAT -> isFloating(node) && !(node.isNumber() && Float.isInfinite(node.floatValue()));
-      case DOUBLE -> isFloating(node);
+      case DOUBLE -> isFloating(node) && !(node.isNumber() && Double.isInfinite(node.asDouble()));
       case STRING -> node.isTextual();
       case BYTES -> isBytes(node);
       case FIXED -> isBytes(node) && node.textValue().length() == schema.getFixedSize();
@@ -184,6 +184,13 @@ final class AvroJson {
       case MAP, RECORD -> node.isObject();
       case UNION -> true;
     };
+  }
+
+  private static byte[] utf8(String text) throws BrokenRecordException {
+    if (!UTF_8.newEncoder().canEncode(text)) {
+      throw AvroInput.broken("a string has half of a surrogate pair");
+    }
+    return text.getBytes(UTF_8);
   }
 
   private static boolean isFloating(JsonNode node) {

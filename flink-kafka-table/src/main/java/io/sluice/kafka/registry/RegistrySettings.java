@@ -108,7 +108,8 @@ public record RegistrySettings(
     // No message quotes the text, which may hold a password.
     ValidationException refusal =
         new ValidationException(
-            "Option '%s' must be a URL such as http://localhost:8081.".formatted(option));
+            "Option '%s' must be a URL such as http://localhost:8081, with no '_' in its host name."
+                .formatted(option));
     try {
       URI url = new URI(text.strip());
       if (url.getHost() == null || !String.valueOf(url.getScheme()).matches("(?i)https?")) {

@@ -101,6 +101,14 @@ class BrokenAvroTest {
         .contains(reason);
   }
 
+  @Test
+  void theJsonEncodingChangesNoValue() {
+    Codec text = Codec.of("v STRING NOT NULL", "encoding", "json");
+    assertThat(text.show("{\"v\":\"\\ud800\"}".getBytes(UTF_8))).contains("BROKEN", "surrogate");
+    Codec number = Codec.of("v DOUBLE NOT NULL", "encoding", "json");
+    assertThat(number.show("{\"v\":1e999}".getBytes(UTF_8))).contains("BROKEN", "expected double");
+  }
+
   private static byte[] chain(int nodes) {
     byte[] bytes = new byte[nodes];
     Arrays.fill(bytes, 0, nodes - 1, (byte) 2);
