@@ -30,6 +30,7 @@
     <module>examples</module>
     <module>sluice-cli</module>
     <module>fault-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

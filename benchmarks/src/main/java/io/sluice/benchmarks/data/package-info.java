@@ -1,0 +1,5 @@
+/** Seeded rows, and the topics and files that hold them. */
+@NullMarked
+package io.sluice.benchmarks.data;
+
+import org.jspecify.annotations.NullMarked;
