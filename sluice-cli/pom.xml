@@ -170,6 +170,16 @@
           <name>!quick</name>
         </property>
       </activation>
+      <dependencies>
+        <!-- Only so that it is built first: the archive takes its jar. -->
+        <dependency>
+          <groupId>io.sluice</groupId>
+          <artifactId>flink-sql-bundle</artifactId>
+          <type>pom</type>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -201,6 +211,8 @@
                   <goal>verify</goal>
                 </goals>
                 <configuration>
+                  <!-- Not the jar, whose manifest would add each library a second time. -->
+                  <classesDirectory>${project.build.outputDirectory}</classesDirectory>
                   <systemPropertyVariables>
                     <sluice.release>${project.build.directory}/sluice-${project.version}.tar.gz</sluice.release>
                   </systemPropertyVariables>

@@ -16,6 +16,14 @@
     <file>
       <source>src/assembly/NOTICE</source>
     </file>
+    <file>
+      <source>../flink-sql-bundle/target/sluice-sql-${project.version}.jar</source>
+      <outputDirectory>cluster</outputDirectory>
+    </file>
+    <file>
+      <source>../flink-streaming-query/target/flink-streaming-query-${project.version}-cluster.jar</source>
+      <outputDirectory>cluster</outputDirectory>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -1,13 +1,10 @@
 package io.sluice.cli;
 
 import io.sluice.script.Catalogs;
-import java.io.IOException;
-import java.io.StringReader;
-import java.nio.file.Files;
+import io.sluice.script.ClientProperties;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
 import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -51,7 +48,7 @@ final class CatalogFlags {
     }
     Map<String, String> kafka = new HashMap<>();
     if (clientProperties != null) {
-      read(clientProperties).forEach((key, value) -> kafka.put("properties." + key, "" + value));
+      kafka.putAll(ClientProperties.asOptions(clientProperties));
     }
     if (registry != null) {
       kafka.put("schema-registry.url", registry);
@@ -62,15 +59,5 @@ final class CatalogFlags {
   /** The Flink settings that these flags stand for. */
   Configuration settings() {
     return store == null ? new Configuration() : SecretFreeStoreFactory.settings(store);
-  }
-
-  private static Properties read(Path file) {
-    try {
-      Properties properties = new Properties();
-      properties.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
-      return properties;
-    } catch (IOException e) {
-      throw new IllegalArgumentException("Could not read " + file + " as UTF-8 properties", e);
-    }
   }
 }

@@ -48,8 +48,8 @@ final class DemoCommand implements Callable<Integer> {
       run(query, session);
       say("The topic revenue now holds:");
       run("SELECT * FROM revenue_topic ORDER BY revenue DESC", session);
-      say("And the CSV file, read back through the catalog:");
-      run("SELECT * FROM files.csv.revenue ORDER BY revenue DESC", session);
+      say("And the CSV file:");
+      run("SELECT * FROM revenue_file ORDER BY revenue DESC", session);
 
       if (shell) {
         say("\nThe broker is at " + kafka.bootstrapServers() + ". " + resource("shell.txt"));

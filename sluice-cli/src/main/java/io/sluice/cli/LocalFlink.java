@@ -71,25 +71,19 @@ final class LocalFlink implements AutoCloseable {
   }
 
   private static Configuration defaults(Path folder) {
-    return Configuration.fromMap(
-        Map.of(
-            "parallelism.default",
-            "" + PARALLELISM,
-            "taskmanager.numberOfTaskSlots",
-            "" + SLOTS,
-            // Shared out among the slots, and only taken as it is used.
-            "taskmanager.memory.managed.size",
-            128 * SLOTS + "m",
-            "taskmanager.memory.network.min",
-            32 * (PARALLELISM + 2) + "m",
-            "taskmanager.network.sort-shuffle.min-buffers",
-            "64",
-            "io.tmp.dirs",
-            folder.toString(),
-            "web.tmpdir",
-            folder.toString(),
-            "execution.checkpointing.dir",
-            folder.resolve("checkpoints").toUri().toString()));
+    Configuration config = new Configuration();
+    config.setString("parallelism.default", "" + PARALLELISM);
+    config.setString("taskmanager.numberOfTaskSlots", "" + SLOTS);
+    // Shared out among the slots, and only taken as it is used.
+    config.setString("taskmanager.memory.managed.size", 128 * SLOTS + "m");
+    config.setString("taskmanager.memory.network.min", 32 * (PARALLELISM + 2) + "m");
+    config.setString("taskmanager.network.sort-shuffle.min-buffers", "64");
+    // With Hadoop on the class path, looking for these would slow every start.
+    config.setString("security.delegation.tokens.enabled", "false");
+    config.setString("io.tmp.dirs", folder.toString());
+    config.setString("web.tmpdir", folder.toString());
+    config.setString("execution.checkpointing.dir", "file://" + folder.resolve("checkpoints"));
+    return config;
   }
 
   private static Configuration fixed() {

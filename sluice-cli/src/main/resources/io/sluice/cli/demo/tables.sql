@@ -18,7 +18,7 @@ CREATE TABLE revenue_topic (country STRING, category STRING, revenue DECIMAL(10,
 
 CREATE TABLE revenue_file (country STRING, category STRING, revenue DECIMAL(10, 2)) WITH (
   'connector' = 'csv-table',
-  'path' = '${files}/revenue'
+  'path' = '${files}/revenue.csv'
 );
 
 INSERT INTO customers VALUES (1, 'Kenya'), (2, 'Norway'), (3, 'Peru'), (4, 'Kenya');
