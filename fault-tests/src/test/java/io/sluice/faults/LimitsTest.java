@@ -66,6 +66,8 @@ class LimitsTest {
     assertThat(json("a DECIMAL(9,2)", "{\"a\":1e-999999}")).isEqualTo(READ);
     assertThat(json("a DECIMAL(9,2)", "{\"a\":1e999999}")).contains("too many digits");
     assertThat(json("a DOUBLE", "{\"a\":1e999999999999}")).contains("too large");
+    assertThat(json("a DECIMAL(9,2)", "{\"a\":1e-1000000}")).contains("6 digits in its exponent");
+    assertThat(csv("a INT", "a\n1e999999999")).contains("6 digits in its exponent");
   }
 
   @Test
@@ -86,6 +88,14 @@ class LimitsTest {
     assertThat(json("a ARRAY<INT>", "{\"a\":[" + "1,".repeat(2 * MIB) + "1]}")).isEqualTo(READ);
     assertThat(avro("a STRING", "'string'", Arrays.copyOf(longs(16 * MIB), 16 * MIB + 4)))
         .isEqualTo(READ);
+  }
+
+  @Test
+  void anArrayInARow() throws IOException {
+    assertThat(json("a ARRAY<INT>", "{\"a\":[" + "1,".repeat(8 * MIB) + "1]}"))
+        .contains("at most 32 MiB");
+    assertThat(csv("a ARRAY<INT>", "a\n\"" + "1;".repeat(7 * MIB) + "1\""))
+        .contains("at most 32 MiB");
   }
 
   @Test

@@ -16,6 +16,7 @@ final class NumberText {
   private long unscaled;
   private int scale;
   private boolean fitsLong;
+  private boolean pastLimits;
 
   /** Whether the text is a number such as {@code -12}, {@code .5} or {@code 1.2E1}. */
   boolean scan(byte[] text, int from, int to) {
@@ -33,7 +34,8 @@ final class NumberText {
     scale = point < 0 ? 0 : at - point - 1;
     fitsLong = digits <= UNSIGNED_LONG_DIGITS && value >= 0;
     unscaled = negative ? -value : value;
-    return digits > 0 && to - from <= MAX_LENGTH && (at == to || scanExponent(text, at, to));
+    pastLimits = to - from > MAX_LENGTH;
+    return digits > 0 && !pastLimits && (at == to || scanExponent(text, at, to));
   }
 
   boolean store(Target target, byte[] text, int from, int to) {
@@ -44,6 +46,11 @@ final class NumberText {
     return fitsLong
         ? BigDecimal.valueOf(unscaled, scale)
         : JavaBigDecimalParser.parseBigDecimal(text, from, to - from);
+  }
+
+  /** Whether the text was refused for its length, or for that of its exponent. */
+  boolean isPastLimits() {
+    return pastLimits;
   }
 
   /** Whether the number is whole, and is {@link #unscaled}. */
@@ -75,7 +82,7 @@ final class NumberText {
     }
     boolean negative = text[from + 1] == '-';
     int first = negative || text[from + 1] == '+' ? from + 2 : from + 1;
-    if (first == to || to - first > MAX_EXPONENT_DIGITS) {
+    if (first == to) {
       return false;
     }
     int exponent = 0;
@@ -86,6 +93,7 @@ final class NumberText {
       exponent = exponent * 10 + text[at] - '0';
     }
     scale += negative ? exponent : -exponent;
-    return true;
+    pastLimits = to - first > MAX_EXPONENT_DIGITS;
+    return !pastLimits;
   }
 }

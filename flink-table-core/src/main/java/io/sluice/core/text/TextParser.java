@@ -98,7 +98,7 @@ public final class TextParser {
 
   private @Nullable String parseExact(byte[] text, int from, int to) {
     if (!number.scan(text, from, to)) {
-      return to - from > NumberText.MAX_LENGTH ? TOO_LONG : NOT_A_NUMBER;
+      return number.isPastLimits() ? TOO_LONG : NOT_A_NUMBER;
     }
     return number.store(target, text, from, to) ? null : doesNotFit(target);
   }
@@ -116,9 +116,9 @@ public final class TextParser {
     if (length > NumberText.MAX_LENGTH) {
       return TOO_LONG;
     }
-    // The library also takes Java's own spellings: 1f, 1d and 0x1p3.
+    // The library also takes Java's own 1f, 1d and 0x1p3, and control characters at either end.
     boolean named = last == 'N' || last == 'y';
-    if ((last > '9' && !named) || isHex(text, from, to)) {
+    if (text[from] < '+' || last < '.' || (last > '9' && !named) || isHex(text, from, to)) {
       return NOT_A_NUMBER;
     }
     try {

@@ -83,7 +83,7 @@ class TextParserTest {
           INT           | 3000000000                | whole number
           INT           | 1e999999                  | whole number
           INT           | 1e-999999                 | whole number
-          INT           | 1e9999999                 | not a number
+          INT           | 1e9999999                 | 6 digits in its exponent
           INT           | -                         | not a number
           INT           | 1e                        | not a number
           INT           | 1,000                     | not a number
