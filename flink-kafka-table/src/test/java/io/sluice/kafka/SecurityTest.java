@@ -135,7 +135,7 @@ class SecurityTest {
 
   @ParameterizedTest
   @MethodSource("logins")
-  void readsWritesAndSendsDeadLetters(Map<String, String> login) throws InterruptedException {
+  void readsWritesAndSendsDeadLetters(Map<String, String> login) {
     String in = kafka.newTopic("in", 1);
     String out = kafka.newTopic("out", 1);
     kafka.send(in, "{\"id\":1}", "broken", "{\"id\":2}");
@@ -160,11 +160,6 @@ class SecurityTest {
         out);
 
     sql.run(COPY);
-
-    // A commit returns a moment before its records can be read.
-    while (kafka.values(out).isEmpty()) {
-      Thread.sleep(20);
-    }
 
     assertThat(kafka.values(out)).containsExactly("{\"id\":1}", "{\"id\":2}");
     assertThat(kafka.values(in + "_dead")).containsExactly("broken");

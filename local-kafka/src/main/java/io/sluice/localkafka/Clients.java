@@ -13,7 +13,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -77,6 +79,7 @@ final class Clients {
   }
 
   List<ConsumerRecord<byte[], byte[]>> readAll(String topic) {
+    awaitCommits();
     try (KafkaConsumer<byte[], byte[]> consumer = newConsumer()) {
       List<TopicPartition> partitions = partitions(topic, consumer.partitionsFor(topic).size());
       if (partitions.isEmpty()) {
@@ -100,6 +103,27 @@ final class Clients {
   synchronized void close() {
     if (admin != null) {
       admin.close(Duration.ZERO);
+    }
+  }
+
+  /** A commit returns to its producer a moment before its records can be read. */
+  private void awaitCommits() {
+    ListTransactionsOptions committing =
+        new ListTransactionsOptions()
+            .filterStates(List.of(TransactionState.PREPARE_COMMIT))
+            .timeoutMs(2000);
+    Instant deadline = Instant.now().plus(PATIENCE);
+    boolean pending = true;
+    while (pending && Instant.now().isBefore(deadline)) {
+      // A broker that is down cannot say, and must not keep the others' records from being read.
+      pending =
+          admin()
+              .listTransactions(committing)
+              .all()
+              .toCompletionStage()
+              .handle((open, failure) -> failure == null && !open.isEmpty())
+              .toCompletableFuture()
+              .join();
     }
   }
 
