@@ -17,11 +17,9 @@ import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
-import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -134,19 +132,6 @@ final class TopicStore implements Store {
       }
     }
     return ids;
-  }
-
-  @Override
-  public void requireExactly(long from, long to) throws Exception {
-    // A commit returns a moment before its records can be read.
-    ListTransactionsOptions committing =
-        new ListTransactionsOptions().filterStates(List.of(TransactionState.PREPARE_COMMIT));
-    Await.until(
-        "the last commits",
-        () ->
-            kafka.admin().listTransactions(committing).all().get().stream()
-                .noneMatch(open -> open.transactionalId().startsWith(name + "-")));
-    Store.super.requireExactly(from, to);
   }
 
   @Override

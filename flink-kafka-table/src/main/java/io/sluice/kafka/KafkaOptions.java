@@ -23,6 +23,12 @@ public final class KafkaOptions {
           .defaultValue(true)
           .withDescription("Whether the job fails when retention has removed unread records.");
 
+  public static final ConfigOption<Boolean> SINK_FAIL_ON_DATA_LOSS =
+      ConfigOptions.key("sink.fail-on-data-loss")
+          .booleanType()
+          .defaultValue(true)
+          .withDescription("Whether the job fails when Kafka has aborted a checkpoint's records.");
+
   public static final ConfigOption<Duration> IDLE_PARTITION_TIMEOUT =
       ConfigOptions.key("scan.idle-partition-timeout")
           .durationType()

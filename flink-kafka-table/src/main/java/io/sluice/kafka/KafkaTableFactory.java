@@ -96,6 +96,7 @@ public final class KafkaTableFactory implements DynamicTableSourceFactory, Dynam
         OnError.OPTION,
         KafkaOptions.DEAD_LETTER_TOPIC,
         KafkaOptions.FAIL_ON_DATA_LOSS,
+        KafkaOptions.SINK_FAIL_ON_DATA_LOSS,
         KafkaOptions.IDLE_PARTITION_TIMEOUT);
     return options;
   }

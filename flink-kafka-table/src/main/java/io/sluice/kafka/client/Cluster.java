@@ -19,12 +19,15 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.DescribeTransactionsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.admin.TransactionDescription;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -36,6 +39,7 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.record.TimestampType;
 
@@ -120,6 +124,18 @@ public final class Cluster implements AutoCloseable {
         .map(config -> config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG))
         .map(type -> TimestampType.LOG_APPEND_TIME.name.equals(type.value()))
         .orElse(false);
+  }
+
+  /** What became of the last transaction under an id; unknown if another producer has it now. */
+  public TransactionState transactionState(String id, long producerId) {
+    DescribeTransactionsOptions options =
+        new DescribeTransactionsOptions().timeoutMs(timeoutMillis);
+    return awaitUnless(
+            admin.describeTransactions(List.of(id), options).description(id),
+            TransactionalIdNotFoundException.class)
+        .filter(transaction -> transaction.producerId() == producerId)
+        .map(TransactionDescription::state)
+        .orElse(TransactionState.UNKNOWN);
   }
 
   /** Creates a topic, with the broker's default partitions and replicas, unless it is there. */

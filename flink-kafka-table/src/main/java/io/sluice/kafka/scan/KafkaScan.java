@@ -108,6 +108,7 @@ record KafkaScan(
     // A table may share its properties with clients that are not of bytes.
     properties.remove(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG);
     properties.remove(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG);
+    OffsetGaps.addTo(properties);
     KafkaSourceBuilder<RowData> builder =
         KafkaSource.<RowData>builder()
             .setProperties(properties)

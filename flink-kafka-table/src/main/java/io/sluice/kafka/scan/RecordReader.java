@@ -85,6 +85,9 @@ final class RecordReader implements KafkaRecordDeserializationSchema<RowData>, A
   @Override
   public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<RowData> out)
       throws IOException {
+    if (OffsetGaps.isStandIn(record)) {
+      return;
+    }
     activity.saw(record);
     try {
       if (record.value() != null) {

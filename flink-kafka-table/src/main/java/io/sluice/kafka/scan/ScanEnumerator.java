@@ -22,7 +22,6 @@ import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.enumerator.subscriber.KafkaSubscriber;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.util.FlinkRuntimeException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +45,9 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
   private volatile @Nullable Cluster cluster;
   private volatile Set<TopicPartition> partitions = Set.of();
   private volatile boolean allSplitsKnown;
+
+  /** Fails the readers that have not finished: the rest of a job may outlast its scan by hours. */
+  record Unreachable(Throwable cause) implements SourceEvent {}
 
   ScanEnumerator(
       SplitEnumeratorContext<KafkaPartitionSplit> context,
@@ -165,7 +167,7 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
 
   private void failOn(@Nullable Object answer, @Nullable Throwable failure) {
     if (failure != null) {
-      throw new FlinkRuntimeException(failure.getMessage(), failure);
+      tellReaders(new Unreachable(failure));
     }
   }
 
@@ -173,7 +175,10 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
     if (failure != null) {
       LOG.warn("No partition counts as idle for now: {}", failure.getMessage());
     }
-    IdlePartitions.Report event = Objects.requireNonNullElse(report, IdlePartitions.Report.UNKNOWN);
+    tellReaders(Objects.requireNonNullElse(report, IdlePartitions.Report.UNKNOWN));
+  }
+
+  private void tellReaders(SourceEvent event) {
     context.registeredReaders().keySet().stream()
         .filter(reader -> !closedReaders.contains(reader))
         .forEach(reader -> context.sendEventToSourceReader(reader, event));

@@ -2,6 +2,8 @@ package io.sluice.kafka.scan;
 
 import io.sluice.core.scan.GatedReader;
 import io.sluice.core.scan.ScanGate;
+import io.sluice.kafka.client.Cluster;
+import io.sluice.kafka.client.DataLossException;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -19,9 +21,11 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.FlinkRuntimeException;
 import org.apache.flink.util.UserCodeClassLoader;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
 
 /** Flink's Kafka reader, with our dead letters, LIMIT, idle partitions and report of lost data. */
 final class ScanReader extends GatedReader<KafkaPartitionSplit> {
@@ -92,8 +96,33 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
 
   @Override
   public void addSplits(List<KafkaPartitionSplit> splits) {
-    idlePartitions.add(splits);
-    super.addSplits(splits);
+    List<KafkaPartitionSplit> placed =
+        scan.settings().bounded() ? splits : withNumberedStarts(splits);
+    idlePartitions.add(placed);
+    super.addSplits(placed);
+  }
+
+  /** "The earliest" would stay in checkpoints until a first record, and hide a loss before that. */
+  private List<KafkaPartitionSplit> withNumberedStarts(List<KafkaPartitionSplit> splits) {
+    List<TopicPartition> unnumbered =
+        splits.stream()
+            .filter(split -> split.getStartingOffset() == KafkaPartitionSplit.EARLIEST_OFFSET)
+            .map(KafkaPartitionSplit::getTopicPartition)
+            .toList();
+    if (unnumbered.isEmpty()) {
+      return splits;
+    }
+    try (Cluster cluster = Cluster.connect(scan.settings().client())) {
+      Map<TopicPartition, Long> earliest = cluster.earliest(unnumbered);
+      return splits.stream()
+          .map(
+              split ->
+                  new KafkaPartitionSplit(
+                      split.getTopicPartition(),
+                      earliest.getOrDefault(split.getTopicPartition(), split.getStartingOffset()),
+                      split.getStoppingOffset().orElse(KafkaPartitionSplit.NO_STOPPING_OFFSET)))
+          .toList();
+    }
   }
 
   @Override
@@ -106,6 +135,8 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
   public void handleSourceEvents(SourceEvent event) {
     if (event instanceof IdlePartitions.Report report) {
       idlePartitions.consider(report);
+    } else if (event instanceof ScanEnumerator.Unreachable unreachable) {
+      throw new FlinkRuntimeException(unreachable.cause().getMessage(), unreachable.cause());
     } else {
       super.handleSourceEvents(event);
     }

@@ -61,7 +61,7 @@ record RowSink(SinkSettings settings, RowEncoding encoding)
 
   @Override
   public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) {
-    return flinkSink(producerProperties()).createCommitter(context);
+    return new CheckedCommitter(flinkSink(producerProperties()).createCommitter(context), settings);
   }
 
   @Override

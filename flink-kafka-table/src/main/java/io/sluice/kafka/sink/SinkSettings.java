@@ -7,6 +7,7 @@ import static org.apache.flink.streaming.connectors.kafka.table.KafkaConnectorOp
 import static org.apache.flink.streaming.connectors.kafka.table.KafkaConnectorOptions.TRANSACTION_NAMING_STRATEGY;
 
 import io.sluice.core.sink.Checkpoints;
+import io.sluice.kafka.KafkaOptions;
 import io.sluice.kafka.client.ClientSettings;
 import io.sluice.kafka.table.TableOptions;
 import io.sluice.kafka.table.Topics;
@@ -37,6 +38,7 @@ public record SinkSettings(
     DeliveryGuarantee guarantee,
     @Nullable String transactionalIdPrefix,
     TransactionNamingStrategy transactionNaming,
+    boolean failOnDataLoss,
     int bufferRows,
     Duration bufferInterval)
     implements Serializable {
@@ -77,6 +79,7 @@ public record SinkSettings(
         guarantee,
         prefix,
         options.get(TRANSACTION_NAMING_STRATEGY),
+        options.get(KafkaOptions.SINK_FAIL_ON_DATA_LOSS),
         rows,
         interval);
   }

@@ -1,27 +1,27 @@
-package io.sluice.kafka.scan;
+package io.sluice.kafka.client;
 
 import io.sluice.kafka.KafkaOptions;
-import io.sluice.kafka.client.ClientSettings;
-import io.sluice.kafka.client.Cluster;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.throwable.ThrowableAnnotation;
 import org.apache.flink.runtime.throwable.ThrowableType;
 import org.apache.kafka.common.TopicPartition;
 
-/** Fails a job whose next records are gone. Flink does not restart for it: they would stay gone. */
+/** Fails a job whose records are gone. Flink does not restart for it: they would stay gone. */
+@Internal
 @ThrowableAnnotation(ThrowableType.NonRecoverableError)
-final class DataLossException extends RuntimeException {
+public final class DataLossException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private DataLossException(String message) {
-    super(message);
+  public DataLossException(String what) {
+    super("DATA_LOSS: " + what);
   }
 
   /**
    * @param wanted the offsets that the broker did not have
    */
-  static DataLossException of(Map<TopicPartition, Long> wanted, ClientSettings client) {
+  public static DataLossException of(Map<TopicPartition, Long> wanted, ClientSettings client) {
     Map<TopicPartition, Long> earliest;
     try (Cluster cluster = Cluster.connect(client)) {
       earliest = cluster.earliest(wanted.keySet());
@@ -31,7 +31,7 @@ final class DataLossException extends RuntimeException {
             .map(e -> describe(e.getKey(), e.getValue(), earliest.getOrDefault(e.getKey(), 0L)))
             .collect(Collectors.joining("; "));
     return new DataLossException(
-        "DATA_LOSS: %s. To go on from the earliest offset that is left, set '%s' to false."
+        "%s. To go on from the earliest offset that is left, set '%s' to false."
             .formatted(places, KafkaOptions.FAIL_ON_DATA_LOSS.key()));
   }
 
