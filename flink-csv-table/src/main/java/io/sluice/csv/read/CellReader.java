@@ -33,7 +33,6 @@ final class CellReader {
   private final Token nullLiteral;
   private final Respeller respeller;
   private @Nullable Conventions conventions;
-  private boolean knownPoint;
 
   /** Reads a value that is not in its type's plain spelling, and has no padding. */
   interface Respeller {
@@ -73,7 +72,6 @@ final class CellReader {
 
   void use(Conventions file) {
     conventions = file;
-    knownPoint = file.isKnownPoint();
   }
 
   /** Reads a cell of a record. */
@@ -82,6 +80,13 @@ final class CellReader {
       int from = cell.from();
       boolean guarded = unguards && cell.isQuoted() && Formulas.isGuarded(text, from, cell.to());
       read(text, guarded ? from + 1 : from, cell.to(), cell.isQuoted());
+    }
+  }
+
+  /** Reads text that has no quotes and no escapes. */
+  void readBare(byte[] text, int from, int to) throws IOException {
+    if (from < to && !nullLiteral.is(text, from, to)) {
+      read(text, from, to, false);
     }
   }
 
@@ -96,7 +101,9 @@ final class CellReader {
   }
 
   private boolean mayBePlain(byte[] text, int from, int to) {
-    return kind == NUMBER ? knownPoint || !NumberSpelling.hasMark(text, from, to) : kind == SIMPLE;
+    return kind == NUMBER
+        ? requireNonNull(conventions).isKnownPoint() || !NumberSpelling.hasMark(text, from, to)
+        : kind == SIMPLE;
   }
 
   private void readRespelled(byte[] text, int start, int end, boolean quoted) throws IOException {
@@ -109,7 +116,6 @@ final class CellReader {
     } else if (from < to && (quoted || !nullLiteral.is(text, from, to))) {
       problem = respeller.read(text, from, to, file);
     }
-    knownPoint = file.isKnownPoint();
     if (problem != null) {
       target.reject(text, start, end, problem);
     }

@@ -10,14 +10,12 @@ import io.sluice.csv.options.Spelling;
 import io.sluice.csv.text.Elements;
 import io.sluice.csv.text.Token;
 import java.io.IOException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an ARRAY, ROW or MAP cell: see {@link Elements}. */
 final class NestedReader implements CellReader.Respeller {
   private final Target target;
   private final Token delimiter;
-  private final Token nullLiteral;
 
   /** The reader of each element, in turns. A ROW's field that is not read has none. */
   private final @Nullable CellReader[] readers;
@@ -27,7 +25,7 @@ final class NestedReader implements CellReader.Respeller {
   NestedReader(Target target, Spelling spelling) {
     this.target = target;
     delimiter = new Token(spelling.elementDelimiter());
-    nullLiteral = new Token(Objects.requireNonNullElse(spelling.nullLiteral(), ""));
+
     if (target instanceof RowTarget row) {
       readers = new CellReader[row.rowType().getFieldCount()];
       for (Target field : row.fields()) {
@@ -97,8 +95,8 @@ final class NestedReader implements CellReader.Respeller {
     while (end < to && !delimiter.isAt(text, end, to)) {
       end++;
     }
-    if (reader != null && from < end && !nullLiteral.is(text, from, end)) {
-      reader.read(text, from, end, false);
+    if (reader != null) {
+      reader.readBare(text, from, end);
     }
     return end;
   }

@@ -30,6 +30,8 @@ import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.binary.BinaryRowData;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +63,9 @@ public final class RowReader {
     root = columns(assembler, table);
     readers =
         root.fields().stream()
-            .sorted(Comparator.comparing(target -> !target.feedsFilter()))
+            .sorted(
+                Comparator.comparing((Target target) -> !target.feedsFilter())
+                    .thenComparing(target -> variesInLength(target.type())))
             .map(target -> new CellReader(target, spelling))
             .toList();
     for (FileMetadata column : FileMetadata.values()) {
@@ -126,9 +130,24 @@ public final class RowReader {
     return isNull ? target::clear : () -> parser.parse(text, 0, text.length);
   }
 
+  /** Reading these last keeps their unpredictable branches away from those of the other columns. */
+  private static boolean variesInLength(LogicalType type) {
+    return !BinaryRowData.isInFixedLengthPart(type);
+  }
+
   private void readCells(Block block, int from, int to) throws IOException {
+    byte[] text = block.bytes();
+    long[] spans = block.cells();
+    int first = block.firstCell();
+    CellReader[] columns = cellReaders;
+    int[] indexes = cellIndexes;
     for (int i = from; i < to; i++) {
-      cellReaders[i].read(cell, cell.show(block, cellIndexes[i]));
+      long span = spans[first + indexes[i]];
+      if (Block.isVerbatim(span)) {
+        columns[i].readBare(text, Block.from(span), Block.to(span));
+      } else {
+        columns[i].read(cell, cell.show(block, indexes[i]));
+      }
     }
   }
 

@@ -71,7 +71,7 @@ final class PartitionBuckets implements BucketAssigner<RowData, String> {
       if (folders.size() == REMEMBERED_NAMES) {
         folders.clear();
       }
-      text.truncate(0);
+      text.endAt(0);
       printer.print(row, field, text);
       return folders.computeIfAbsent(
           new String(text.bytes(), 0, text.size(), UTF_8),

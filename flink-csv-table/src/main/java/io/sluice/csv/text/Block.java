@@ -138,15 +138,34 @@ public final class Block {
     }
   }
 
+  /** The cells of all records, each as a span: see {@link #from} and {@link #to}. */
+  public long[] cells() {
+    return cells;
+  }
+
+  /** Where the record's cells begin in {@link #cells}. */
+  public int firstCell() {
+    return firstCells[current];
+  }
+
+  /** Whether a cell has no quotes and no escapes. */
+  public static boolean isVerbatim(long cell) {
+    return (cell & (QUOTED | ESCAPED)) == 0;
+  }
+
   long cell(int index) {
     return cells[firstCells[current] + index];
   }
 
-  static int from(long cell) {
+  static long cell(int from, int to) {
+    return from | (long) to << 32;
+  }
+
+  public static int from(long cell) {
     return (int) cell & Integer.MAX_VALUE;
   }
 
-  static int to(long cell) {
+  public static int to(long cell) {
     return (int) (cell >>> 32) & Integer.MAX_VALUE;
   }
 
@@ -167,14 +186,32 @@ public final class Block {
   }
 
   void addCell(int from, int to, long flags) {
-    if (cellsUsed == cells.length) {
-      cells = Arrays.copyOf(cells, cellsUsed * 2);
-    }
-    cells[cellsUsed++] = from | (long) to << 32 | flags;
+    cellRoom(1)[cellsUsed++] = cell(from, to) | flags;
   }
 
-  void dropCell() {
-    cellsUsed--;
+  /** The cells, with room for this many after {@link #cellsUsed}. */
+  long[] cellRoom(int count) {
+    if (cellsUsed + count > cells.length) {
+      cells = Arrays.copyOf(cells, (cellsUsed + count) * 2);
+    }
+    return cells;
+  }
+
+  int cellsUsed() {
+    return cellsUsed;
+  }
+
+  void useCells(int count) {
+    cellsUsed = count;
+  }
+
+  /** Keeps at most this many cells of the record in hand, and tells whether there were more. */
+  boolean dropCellsPast(int most) {
+    boolean more = cellsUsed - firstCells[records] > most;
+    if (more) {
+      cellsUsed = firstCells[records] + most;
+    }
+    return more;
   }
 
   void addRecord(int start, int end, int line, Flaw flaw) {

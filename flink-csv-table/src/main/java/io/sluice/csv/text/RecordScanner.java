@@ -20,9 +20,14 @@ public final class RecordScanner implements Closeable {
   private static final int INCOMPLETE = -1;
   private static final int NOT_QUOTED = -2;
   private static final int GROWTH = 4;
+  private static final int RUN_CELLS = 64;
 
   private final RewindableInput in;
   private final Token delimiter;
+
+  /** The delimiter's byte if that alone is sure to be it, and otherwise no byte's value. */
+  private final int loneDelimiter;
+
   private final Token lineEnd;
   private final Token quote;
   private final Token escape;
@@ -56,6 +61,8 @@ public final class RecordScanner implements Closeable {
     this.blockBytes = blockBytes;
     delimiter = new Token(syntax.delimiter());
     lineEnd = new Token(syntax.lineDelimiter());
+    boolean lone = delimiter.length() == 1 && syntax.hasDistinctLineEnds();
+    loneDelimiter = lone ? delimiter.first() : Integer.MAX_VALUE;
     quote = new Token(syntax.quote());
     escape = new Token(syntax.escape());
     comment = new Token(syntax.commentPrefix());
@@ -158,13 +165,12 @@ public final class RecordScanner implements Closeable {
   private int scanRecord(Block block, int start) {
     flaw = Flaw.NONE;
     int at = start;
-    for (int count = 1; ; count++) {
-      at = scanCell(block, at);
+    while (true) {
+      at = scanCell(block, scanBareCells(block, at));
       if (at == INCOMPLETE) {
         return at;
       }
-      if (count > CsvFormat.MAX_CELLS) {
-        block.dropCell();
+      if (block.dropCellsPast(CsvFormat.MAX_CELLS)) {
         note(Flaw.TOO_MANY_CELLS);
       }
       if (at == limit || lineEndLength(at) > 0) {
@@ -172,6 +178,32 @@ public final class RecordScanner implements Closeable {
       }
       at += delimiter.length();
     }
+  }
+
+  /**
+   * Adds the cells whose first mark is the delimiter after them, which are most, and returns where
+   * the next one begins.
+   */
+  private int scanBareCells(Block block, int start) {
+    int from = start;
+    int index = start >>> 6;
+    long ahead = marks.word(index) & (-1L << start);
+    long[] cells = block.cellRoom(RUN_CELLS);
+    int used = block.cellsUsed();
+    for (int last = used + RUN_CELLS; used < last; used++) {
+      while (ahead == 0) {
+        ahead = marks.word(++index);
+      }
+      int at = (index << 6) + Long.numberOfTrailingZeros(ahead);
+      if (text[at] != loneDelimiter || at == limit) {
+        break;
+      }
+      cells[used] = Block.cell(from, at);
+      from = at + 1;
+      ahead &= ahead - 1;
+    }
+    block.useCells(used);
+    return from;
   }
 
   /** Adds a cell, and returns the index of what ends it. */

@@ -24,6 +24,11 @@ public final class Token {
     return length;
   }
 
+  /** Zero for the empty token. */
+  public byte first() {
+    return (byte) first;
+  }
+
   public byte[] bytes() {
     return bytes;
   }

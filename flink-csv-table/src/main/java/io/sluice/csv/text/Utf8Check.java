@@ -10,6 +10,7 @@ import java.nio.charset.CoderResult;
 
 /** Checks a block's text, and hands only its stretches that are not ASCII to the JDK's decoder. */
 final class Utf8Check {
+  private static final int STEP = 4 * Long.BYTES;
   private static final int SCRATCH_CHARACTERS = 512;
 
   private Utf8Check() {}
@@ -19,13 +20,23 @@ final class Utf8Check {
     CharsetDecoder decoder = UTF_8.newDecoder();
     ByteBuffer stretch = ByteBuffer.wrap(text);
     CharBuffer scratch = CharBuffer.allocate(SCRATCH_CHARACTERS);
-    for (int at = 0; at < limit; at += Long.BYTES) {
+    for (int at = 0; at < limit; at += STEP) {
       if (!isAscii(text, at)) {
         int from = at;
         do {
-          at += Long.BYTES;
+          at += STEP;
         } while (at < limit && !isAscii(text, at));
-        stretch.limit(Math.min(at, limit)).position(from);
+        int to = Math.min(at, limit);
+        while (from < to && (Words.get(text, from) & Words.HIGH_BITS) == 0) {
+          from += Long.BYTES;
+        }
+        while (from < to && text[to - 1] >= 0) {
+          to--;
+        }
+        if (from >= to) {
+          continue;
+        }
+        stretch.limit(to).position(from);
         CoderResult result;
         do {
           result = decoder.decode(stretch, scratch.clear(), true);
@@ -39,6 +50,11 @@ final class Utf8Check {
   }
 
   private static boolean isAscii(byte[] text, int at) {
-    return (Words.get(text, at) & Words.HIGH_BITS) == 0;
+    long seen =
+        Words.get(text, at)
+            | Words.get(text, at + 8)
+            | Words.get(text, at + 16)
+            | Words.get(text, at + 24);
+    return (seen & Words.HIGH_BITS) == 0;
   }
 }

@@ -74,7 +74,7 @@ final class CsvWriter implements BulkWriter<RowData> {
               .formatted(charset, CsvOptions.CHARSET.key()));
     }
     byte[] heldBack = out.cut(length);
-    out.truncate(0);
+    out.endAt(0);
     out.add(heldBack, 0, heldBack.length);
   }
 }

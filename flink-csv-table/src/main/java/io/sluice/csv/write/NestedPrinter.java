@@ -61,7 +61,7 @@ final class NestedPrinter {
       out.add(Elements.NONE);
     } else if (count == 1
         && (out.size() == start || nullLiteral.is(out.bytes(), start, out.size()))) {
-      out.truncate(start);
+      out.endAt(start);
       out.add(Elements.ONE_NULL);
     }
   }

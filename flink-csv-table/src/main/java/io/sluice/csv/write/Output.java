@@ -2,6 +2,7 @@ package io.sluice.csv.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.core.row.Words;
 import io.sluice.csv.text.Token;
 import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
@@ -9,6 +10,8 @@ import org.apache.flink.annotation.Internal;
 /** Bytes on their way to a file. */
 @Internal
 public final class Output {
+  private static final int SHORT_BYTES = 3 * Long.BYTES;
+
   private byte[] bytes = new byte[256];
   private int size;
 
@@ -20,7 +23,7 @@ public final class Output {
     return size;
   }
 
-  public void truncate(int length) {
+  public void endAt(int length) {
     size = length;
   }
 
@@ -30,14 +33,22 @@ public final class Output {
 
   void add(Token token) {
     if (token.length() == 1) {
-      add(token.bytes()[0]);
+      add(token.first());
     } else {
       add(token.bytes(), 0, token.length());
     }
   }
 
   void add(byte[] source, int from, int length) {
-    System.arraycopy(source, from, room(length), size, length);
+    if (length <= SHORT_BYTES && from + SHORT_BYTES <= source.length) {
+      // A copy of a fixed length is a few instructions, where one of any length is a call.
+      byte[] target = room(SHORT_BYTES);
+      Words.put(target, size, Words.get(source, from));
+      Words.put(target, size + 8, Words.get(source, from + 8));
+      Words.put(target, size + 16, Words.get(source, from + 16));
+    } else {
+      System.arraycopy(source, from, room(length), size, length);
+    }
     size += length;
   }
 
@@ -53,7 +64,8 @@ public final class Output {
     return tail;
   }
 
-  private byte[] room(int length) {
+  /** The bytes, with room for this many more. */
+  byte[] room(int length) {
     if (size + length > bytes.length) {
       bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, length), bytes.length * 2));
     }

@@ -97,9 +97,11 @@ final class RecordPrinter {
           protect(out, start, i, mayBeFormula[i]);
         }
       }
-      out.add(i + 1 < fields.length ? delimiter : lineEnd);
+      out.add(delimiter);
     }
-    int length = out.size() - recordStart - lineEnd.length();
+    out.endAt(out.size() - delimiter.length());
+    int length = out.size() - recordStart;
+    out.add(lineEnd);
     if (length > format.syntax().maxRecordBytes()) {
       throw new BadRecordException(
           "RECORD_TOO_LARGE: a row of %d bytes could not be read back. Raise '%s'."

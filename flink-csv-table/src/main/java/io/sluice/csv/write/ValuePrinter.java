@@ -76,20 +76,20 @@ public final class ValuePrinter {
     int start = out.size();
     switch (root) {
       case CHAR, VARCHAR -> {
-        utf8.show(row.getString(field));
+        utf8.show(row, field);
         out.add(utf8.bytes(), utf8.from(), utf8.length());
       }
       case BOOLEAN -> out.add(row.getBoolean(field) ? TRUE : FALSE);
-      case TINYINT -> add(printer.integer(row.getByte(field)), out);
-      case SMALLINT -> add(printer.integer(row.getShort(field)), out);
-      case INTEGER, INTERVAL_YEAR_MONTH -> add(printer.integer(row.getInt(field)), out);
-      case BIGINT, INTERVAL_DAY_TIME -> add(printer.integer(row.getLong(field)), out);
+      case TINYINT -> out.endAt(printer(out).integer(row.getByte(field)));
+      case SMALLINT -> out.endAt(printer(out).integer(row.getShort(field)));
+      case INTEGER, INTERVAL_YEAR_MONTH -> out.endAt(printer(out).integer(row.getInt(field)));
+      case BIGINT, INTERVAL_DAY_TIME -> out.endAt(printer(out).integer(row.getLong(field)));
       case FLOAT -> {
         out.add(NumberOutput.toString(row.getFloat(field), true));
         settleMark(out, start);
       }
       case DOUBLE -> {
-        out.add(NumberOutput.toString(row.getDouble(field), true));
+        printDouble(row.getDouble(field), out);
         settleMark(out, start);
       }
       case DECIMAL -> {
@@ -97,7 +97,7 @@ public final class ValuePrinter {
         settleMark(out, start);
       }
       case DATE -> printDate(row.getInt(field), out);
-      case TIME_WITHOUT_TIME_ZONE -> add(printer.time(row.getInt(field)), out);
+      case TIME_WITHOUT_TIME_ZONE -> out.endAt(printer(out).time(row.getInt(field)));
       case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
           printTimestamp(row.getTimestamp(field, precision), out);
       case BINARY, VARBINARY -> printBytes(row.getBinary(field), out);
@@ -105,11 +105,20 @@ public final class ValuePrinter {
     }
   }
 
+  private void printDouble(double value, Output out) {
+    int end = printer(out).shortDouble(value);
+    if (end < 0) {
+      out.add(NumberOutput.toString(value, true));
+    } else {
+      out.endAt(end);
+    }
+  }
+
   private void printDecimal(DecimalData value, Output out) {
     if (spelling.scientificDecimals()) {
       out.add(value.toBigDecimal().stripTrailingZeros().toString());
     } else {
-      add(printer.decimal(value), out);
+      out.endAt(printer(out).decimal(value));
     }
   }
 
@@ -128,7 +137,7 @@ public final class ValuePrinter {
 
   private void printDate(int epochDay, Output out) {
     if (pattern == null) {
-      add(printer.date(epochDay), out);
+      out.endAt(printer(out).date(epochDay));
     } else {
       out.add(pattern.format(LocalDate.ofEpochDay(epochDay).atStartOfDay()));
     }
@@ -138,7 +147,7 @@ public final class ValuePrinter {
     boolean instant = root == LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
     ZoneId zone = spelling.time().zone();
     if (pattern == null) {
-      add(printer.timestamp(value, ' ', instant), out);
+      out.endAt(printer(out).timestamp(value, ' ', instant));
     } else {
       LocalDateTime local = value.toLocalDateTime();
       // By its offset, since a zone would move a time that the clocks skip.
@@ -155,7 +164,7 @@ public final class ValuePrinter {
     out.add(value.length == 0 ? " " : Base64.getEncoder().encodeToString(value));
   }
 
-  private void add(int length, Output out) {
-    out.add(printer.bytes(), 0, length);
+  private TextPrinter printer(Output out) {
+    return printer.into(out.room(TextPrinter.ROOM), out.size());
   }
 }
