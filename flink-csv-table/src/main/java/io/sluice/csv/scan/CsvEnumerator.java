@@ -34,6 +34,9 @@ final class CsvEnumerator
   private static final int FILES_PER_REQUEST = 64;
   private static final long BYTES_PER_REQUEST = 4 << 20;
 
+  /** So that a file written just before the start does not wait a whole interval. */
+  private static final Duration SECOND_LOOK = Duration.ofSeconds(1);
+
   private static final Duration AT_REST = Duration.ofSeconds(5);
 
   private final SplitEnumeratorContext<FileSourceSplit> context;
@@ -66,7 +69,11 @@ final class CsvEnumerator
   public void start() {
     if (interval != null) {
       long millis = interval.toMillis();
-      context.callAsync(() -> spec.wholeFiles(plan, false), this::discovered, millis, millis);
+      context.callAsync(
+          () -> spec.wholeFiles(plan, false),
+          this::discovered,
+          Math.min(millis, SECOND_LOOK.toMillis()),
+          millis);
     }
   }
 
@@ -102,7 +109,7 @@ final class CsvEnumerator
   public void close() {}
 
   /** A file is read once, so one that is still being copied must wait until it stops growing. */
-  private void discovered(@Nullable List<FileSourceSplit> files, @Nullable Throwable error) {
+  void discovered(@Nullable List<FileSourceSplit> files, @Nullable Throwable error) {
     if (files == null) {
       LOG.warn("Could not list {}; trying again in {}", spec.files().path(), interval, error);
       return;

@@ -110,7 +110,9 @@ final class CsvSource
       throws IOException {
     Duration interval = listing == Listing.CONTINUOUS ? spec.monitorInterval() : null;
     CsvEnumerator enumerator = new CsvEnumerator(context, spec, plan, state, interval);
-    if (lists) {
+    if (listing == Listing.CONTINUOUS) {
+      enumerator.discovered(spec.wholeFiles(plan, false), null);
+    } else if (lists) {
       enumerator.addNew(spec.wholeFiles(plan, listing == Listing.ONCE));
     }
     return enumerator;

@@ -10,12 +10,14 @@ import io.sluice.csv.read.TableSpec;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.base.source.reader.RecordEmitter;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.FileSourceSplitState;
+import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class CsvSourceReader
     extends SingleThreadMultiplexSourceReaderBase<
         RawRecord, RowData, FileSourceSplit, FileSourceSplitState<FileSourceSplit>> {
+
+  private @Nullable LingeringOutput output;
 
   CsvSourceReader(
       TableSpec table, ScanPlan plan, ScanGate<RawRecord> gate, SourceReaderContext context) {
@@ -36,6 +40,15 @@ final class CsvSourceReader
   @Override
   public void start() {
     requestIfIdle();
+  }
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<RowData> given) throws Exception {
+    // The base class calls this method again, with the output that it was given.
+    if (output == null || (given != output && !output.wraps(given))) {
+      output = new LingeringOutput(given);
+    }
+    return super.pollNext(output);
   }
 
   @Override

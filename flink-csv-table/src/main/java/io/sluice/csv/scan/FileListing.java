@@ -156,7 +156,7 @@ public record FileListing(Path path, @Nullable String pattern) implements Serial
     if (anyDepth) {
       addMatches(files, folder, rest, found, depth);
     }
-    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob.get(0));
+    PathMatcher matcher = matcher(glob.get(0));
     for (FileStatus entry : entriesAt(files, folder, depth)) {
       if (!matcher.matches(Paths.get(entry.getPath().getName()))) {
         continue;
@@ -166,6 +166,17 @@ public record FileListing(Path path, @Nullable String pattern) implements Serial
       } else if (entry.isDir()) {
         addMatches(files, entry.getPath(), anyDepth ? glob : rest, found, depth + 1);
       }
+    }
+  }
+
+  private static PathMatcher matcher(String glob) throws IOException {
+    try {
+      return FileSystems.getDefault().getPathMatcher("glob:" + glob);
+    } catch (PatternSyntaxException e) {
+      throw new IOException(
+          "In the table's 'path', %s neither exists nor is a glob: %s"
+              .formatted(glob, e.getDescription()),
+          e);
     }
   }
 
