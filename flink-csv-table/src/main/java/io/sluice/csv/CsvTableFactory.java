@@ -28,6 +28,21 @@ import org.apache.flink.table.types.logical.RowType;
 @Internal
 public final class CsvTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
 
+  private final boolean mayOverwrite;
+
+  public CsvTableFactory() {
+    this(true);
+  }
+
+  private CsvTableFactory(boolean mayOverwrite) {
+    this.mayOverwrite = mayOverwrite;
+  }
+
+  /** The factory for a catalog's tables, through which no statement may delete a file. */
+  public static CsvTableFactory thatNeverOverwrites() {
+    return new CsvTableFactory(false);
+  }
+
   @Override
   public String factoryIdentifier() {
     return CsvOptions.CONNECTOR;
@@ -75,7 +90,8 @@ public final class CsvTableFactory implements DynamicTableSourceFactory, Dynamic
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
     Configuration options = validOptions(context);
-    return new CsvTableSink(table(context, options), FileListing.of(options), options);
+    return new CsvTableSink(
+        table(context, options), FileListing.of(options), options, mayOverwrite);
   }
 
   private Configuration validOptions(Context context) {

@@ -20,7 +20,7 @@ public final class HeaderNames {
   private HeaderNames() {}
 
   /** A name without what does not count: letter case, padding and the encoding of accents. */
-  static String key(String name) {
+  public static String key(String name) {
     return Normalizer.normalize(strip(name), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
   }
 

@@ -108,11 +108,12 @@ public final class LayoutFinder {
   }
 
   private long named(Line line) {
-    return line.cells().stream()
-        .map(HeaderNames::key)
-        .filter(expectedKeys::contains)
-        .distinct()
-        .count();
+    // Made-up names such as column3 count too, but never alone: any row has those.
+    return named(line.cells()) == 0 ? 0 : named(HeaderNames.distinct(line.cells()));
+  }
+
+  private long named(List<String> names) {
+    return names.stream().map(HeaderNames::key).filter(expectedKeys::contains).distinct().count();
   }
 
   private Layout byName(Heading heading) {

@@ -46,7 +46,14 @@ final class NumberReader implements CellReader.Respeller {
     if (length != NumberSpelling.INVALID) {
       return parser.tryParse(number.bytes(), 0, length);
     } else if (mark != null && number.isNumber(text, from, to)) {
-      return "this file's decimal mark is '" + mark.character() + "' (see '" + OPTION + "')";
+      String whole =
+          target.type().is(LogicalTypeFamily.INTEGER_NUMERIC) ? "it is not a whole number: " : "";
+      return whole
+          + "this file's decimal mark is '"
+          + mark.character()
+          + "' (see '"
+          + OPTION
+          + "')";
     }
     return readSpecial(text, from, to);
   }

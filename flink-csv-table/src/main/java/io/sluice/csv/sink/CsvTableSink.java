@@ -54,10 +54,13 @@ public final class CsvTableSink
   private final TableSpec table;
   private final FileListing files;
   private final Configuration options;
+  private final boolean mayOverwrite;
   private boolean overwrite;
   private Map<String, String> staticPartition = Map.of();
 
-  public CsvTableSink(TableSpec table, FileListing files, Configuration options) {
+  public CsvTableSink(
+      TableSpec table, FileListing files, Configuration options, boolean mayOverwrite) {
+    this.mayOverwrite = mayOverwrite;
     this.table = table;
     this.files = files;
     this.options = options;
@@ -70,6 +73,10 @@ public final class CsvTableSink
 
   @Override
   public void applyOverwrite(boolean replaces) {
+    if (replaces && !mayOverwrite) {
+      throw new ValidationException(
+          "No statement deletes a file through a catalog. To replace this table's data, declare it yourself: SHOW CREATE TABLE gives the DDL.");
+    }
     overwrite = replaces;
   }
 
@@ -113,7 +120,7 @@ public final class CsvTableSink
 
   @Override
   public DynamicTableSink copy() {
-    CsvTableSink copy = new CsvTableSink(table, files, options);
+    CsvTableSink copy = new CsvTableSink(table, files, options, mayOverwrite);
     copy.overwrite = overwrite;
     copy.staticPartition = staticPartition;
     return copy;

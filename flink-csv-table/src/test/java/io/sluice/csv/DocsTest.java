@@ -1,0 +1,66 @@
+package io.sluice.csv;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.testing.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.connector.source.lookup.LookupOptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Holds docs/csv.md to the product. */
+class DocsTest {
+  private static final Pattern OPTION_ROW =
+      Pattern.compile("(?m)^\\| `([a-z.-]+)` \\| (?:`([^`]*)` |[^|]*)\\|");
+  private static final Pattern BLOCK = Pattern.compile("(?s)```(csv|sql|text)\n(.*?)```");
+
+  @TempDir Path folder;
+
+  @Test
+  void theTablesOfOptionsHaveEveryOptionWithItsDefault() throws IOException {
+    String page = page();
+    Map<String, String> documented = new TreeMap<>();
+    OPTION_ROW
+        .matcher(page.substring(page.indexOf("\n## Options"), page.indexOf("\n## Limits")))
+        .results()
+        .forEach(row -> documented.put(row.group(1), Objects.requireNonNullElse(row.group(2), "")));
+
+    CsvTableFactory factory = new CsvTableFactory();
+    List<ConfigOption<?>> options =
+        Stream.concat(factory.requiredOptions().stream(), factory.optionalOptions().stream())
+            .toList();
+    assertThat(documented.keySet())
+        .containsExactlyInAnyOrderElementsOf(options.stream().map(ConfigOption::key).toList());
+    for (ConfigOption<?> option : options) {
+      // Flink's default here is for tables that have an index.
+      if (option.hasDefaultValue() && option != LookupOptions.CACHE_TYPE) {
+        Object stated =
+            Configuration.fromMap(Map.of(option.key(), documented.get(option.key()))).get(option);
+        assertThat(stated).as(option.key()).isEqualTo(option.defaultValue());
+      }
+    }
+  }
+
+  @Test
+  void theFirstExampleGivesTheRowsThatItShows() throws IOException {
+    List<String> blocks = BLOCK.matcher(page()).results().map(block -> block.group(2)).toList();
+    Path file = Csv.save(folder.resolve("takings.csv"), blocks.get(0));
+    String[] statements = blocks.get(1).replace("takings.csv", file.toString()).split(";\n");
+    assertThat(Sql.batch().run(statements[0]).lines(statements[1]))
+        .containsExactlyElementsOf(blocks.get(2).lines().toList());
+  }
+
+  private static String page() throws IOException {
+    return Files.readString(Path.of(System.getProperty("sluice.root"), "docs", "csv.md"));
+  }
+}
