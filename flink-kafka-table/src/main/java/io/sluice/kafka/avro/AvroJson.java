@@ -12,6 +12,7 @@ import io.sluice.core.row.Target;
 import io.sluice.core.scan.BrokenRecordException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Set;
 import org.apache.avro.Conversions;
@@ -20,9 +21,11 @@ import org.apache.avro.data.TimeConversions;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.util.Utf8;
 import org.apache.avro.util.internal.Accessor;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +96,19 @@ final class AvroJson {
     data.addLogicalTypeConversion(new TimeConversions.TimestampMicrosConversion());
     data.addLogicalTypeConversion(new TimeConversions.LocalTimestampMillisConversion());
     data.addLogicalTypeConversion(new TimeConversions.LocalTimestampMicrosConversion());
-    GenericDatumReader<Object> reader = new GenericDatumReader<>(schema, schema, data);
+    GenericDatumReader<Object> reader =
+        new GenericDatumReader<>(schema, schema, data) {
+          /** Avro would replace bytes that are not UTF-8. */
+          @Override
+          protected Object readString(@Nullable Object old, Schema expected, Decoder in)
+              throws IOException {
+            Utf8 text = in.readString(null);
+            return UTF_8
+                .newDecoder()
+                .decode(ByteBuffer.wrap(text.getBytes(), 0, text.getByteLength()))
+                .toString();
+          }
+        };
     return (bytes, from, to) ->
         data.toString(
             reader.read(null, DecoderFactory.get().binaryDecoder(bytes, from, to - from, null)));

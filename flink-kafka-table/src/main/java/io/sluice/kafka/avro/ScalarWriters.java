@@ -172,7 +172,7 @@ final class ScalarWriters {
         || (is(Schema.Type.BYTES) && meaning.kind() == Meaning.Kind.PLAIN)) {
       Utf8 text = new Utf8();
       return (row, at, out) -> {
-        text.show(row.getString(at));
+        text.show(row, at);
         out.writeBytes(text.bytes(), text.from(), text.length());
       };
     }

@@ -9,13 +9,14 @@ import io.sluice.core.row.Target;
 import io.sluice.core.row.Words;
 import io.sluice.core.scan.BrokenRecordException;
 import io.sluice.kafka.format.RecordDecoder;
+import io.sluice.kafka.registry.WireFormat;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 
 /** Reads records that hold a JSON object, or an array of them. */
 final class JsonDecoder implements RecordDecoder {
-  private static final int REGISTRY_FRAME_BYTES = 5;
+
   private static final Pattern JACKSON_ADVICE = Pattern.compile(": |, from `| \\((start|for) ");
 
   /** Jackson keeps the names that it has seen, so its tokenizer is replaced now and then. */
@@ -98,8 +99,8 @@ final class JsonDecoder implements RecordDecoder {
 
   /** Past a schema registry's zero byte and id, or a byte-order mark. */
   private static int textStart(byte[] bytes) {
-    if (bytes.length > REGISTRY_FRAME_BYTES && bytes[0] == 0) {
-      return REGISTRY_FRAME_BYTES;
+    if (WireFormat.isFramed(bytes)) {
+      return WireFormat.FRAME_BYTES;
     }
     return bytes.length > 3 && Words.getPart(bytes, 0, 3) == 0xBFBBEF ? 3 : 0;
   }

@@ -109,6 +109,16 @@ class BrokenAvroTest {
     assertThat(number.show("{\"v\":1e999}".getBytes(UTF_8))).contains("BROKEN", "expected double");
   }
 
+  @Test
+  void bytesThatAreNotUtf8AreABadValueAlsoInAnArrayReadAsText() {
+    String schema =
+        """
+        {"type":"record","name":"R","fields":[{"name":"v","type":{"type":"array","items":"string"}}]}""";
+    Codec text = Codec.of("v STRING", "schema", schema);
+    assertThat(text.show(new byte[] {2, 2, 'a', 0})).contains("[\"a\"]");
+    assertThat(text.show(new byte[] {2, 2, (byte) 0xFF, 0})).contains("it has no JSON text");
+  }
+
   private static byte[] chain(int nodes) {
     byte[] bytes = new byte[nodes];
     Arrays.fill(bytes, 0, nodes - 1, (byte) 2);

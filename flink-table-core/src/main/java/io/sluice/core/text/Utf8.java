@@ -1,10 +1,8 @@
 package io.sluice.core.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.flink.shaded.guava33.com.google.common.base.Utf8.isWellFormed;
 
 import io.sluice.core.row.Words;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.table.data.RowData;
@@ -24,14 +22,7 @@ public final class Utf8 {
     while (at + Long.BYTES <= to && (Words.get(bytes, at) & Words.HIGH_BITS) == 0) {
       at += Long.BYTES;
     }
-    while (at < to && bytes[at] >= 0) {
-      at++;
-    }
-    if (at == to) {
-      return true;
-    }
-    ByteBuffer rest = ByteBuffer.wrap(bytes, at, to - at);
-    return !UTF_8.newDecoder().decode(rest, CharBuffer.allocate(to - at), true).isError();
+    return isWellFormed(bytes, at, to - at);
   }
 
   /** Shows a row's field. That of a binary row needs no object, which {@code getString} makes. */
