@@ -1,0 +1,149 @@
+package io.sluice.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.localkafka.LocalKafka;
+import io.sluice.localkafka.Ports;
+import io.sluice.testing.ChildProcess;
+import io.sluice.testing.GatewaySession;
+import io.sluice.testing.RestApi;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs bin/sluice from the release archive, unpacked outside the checkout. */
+class ReleaseIT {
+  private static final String JOIN =
+      "SELECT o.name, p.legs FROM kafka.typed.owners o JOIN files.csv.pets p ON o.pet = p.name";
+
+  @TempDir static Path home;
+  private static Path install;
+  @TempDir Path temp;
+
+  @BeforeAll
+  static void unpack() throws Exception {
+    install = Files.createDirectory(home.resolve("my tools"));
+    ProcessBuilder tar =
+        new ProcessBuilder(
+            "tar", "xzf", System.getProperty("sluice.release"), "--strip-components=1");
+    try (ChildProcess unpacking = new ChildProcess(tar.directory(install.toFile()))) {
+      unpacking.awaitExit(0);
+    }
+    Files.createSymbolicLink(home.resolve("link"), install.resolve("bin/sluice"));
+    Files.createDirectory(home.resolve("data"));
+    Files.writeString(home.resolve("data/pets.csv"), "name,legs\ncat,4\nhen,2\n");
+    LocalKafka.shared().createTopic("owners", 1, Map.of());
+    LocalKafka.shared().send("owners", "{\"name\":\"Zoë\",\"pet\":\"hen\"}");
+  }
+
+  @AfterEach
+  void nothingIsLeftOnDisk() {
+    assertThat(temp).isEmptyDirectory();
+  }
+
+  @Test
+  void theDemoPrintsItsResultAndItsShellHasTheData() throws Exception {
+    try (ChildProcess demo = sluice("demo", "--shell")) {
+      demo.input("SELECT COUNT(*) AS orders FROM kafka.typed.orders;");
+      demo.awaitOutput("Loading");
+      List<ProcessHandle> broker = demo.handle().descendants().toList();
+
+      String output = demo.awaitExit(0);
+
+      assertThat(output.lines().filter("|   Kenya |       Toys |   72.00 |"::equals)).hasSize(2);
+      assertThat(output).contains("|     12 |").doesNotContain("WARN", "SLF4J", "Exception");
+      assertThat(broker).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+    }
+  }
+
+  @Test
+  void aSignalEndsTheDemoAndItsBroker() throws Exception {
+    try (ChildProcess demo = sluice("demo")) {
+      demo.awaitOutput("Loading");
+      List<ProcessHandle> broker = demo.handle().descendants().toList();
+
+      // The JVM treats this as it does Ctrl-C, which a build in the background may ignore.
+      demo.handle().destroy();
+
+      assertThat(demo.awaitExit(143)).doesNotContain("Error");
+      assertThat(broker).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+    }
+  }
+
+  @Test
+  void sqlQueriesBothCatalogsAndExitsWithOneAtTheFirstError() throws Exception {
+    String script = JOIN + ";\nSELECT * FROM missing;\nSELECT 'not reached'";
+    try (ChildProcess sql = sluice("sql", kafkaFlag(), "--csv=data", "-e", script)) {
+      assertThat(sql.awaitExit(1))
+          .startsWith("Preparing for quicker starts (once)...\n+---")
+          .contains("|  Zoë |    2 |", "Error: The statement at line 2", "'missing' not found")
+          .hasLineCount(8);
+    }
+    assertThat(install)
+        .isDirectoryContaining(
+            file -> file.toString().endsWith(".jsa") && file.toFile().length() > 0);
+  }
+
+  @Test
+  void theGatewayServesBothCatalogsAndReopensAStoredOne() throws Exception {
+    int port = Ports.free();
+    try (ChildProcess gateway =
+        sluice("gateway", kafkaFlag(), "--csv=data", "--catalog-store=store", "--port=" + port)) {
+      gateway.awaitOutput("http://127.0.0.1:" + port);
+      GatewaySession first = new GatewaySession(new RestApi(port));
+
+      assertThat(first.rows(JOIN)).containsExactly("[\"Zoë\",2]");
+      first.rows("CREATE CATALOG mine WITH ('type' = 'csv', 'path' = 'data')");
+      assertThat(new GatewaySession(new RestApi(port)).rows("SHOW TABLES FROM mine.csv"))
+          .containsExactly("[\"pets\"]");
+
+      assertThat(
+              URI.create("http://127.0.0.1:" + port + "/v2/info")
+                  .toURL()
+                  .openConnection()
+                  .getHeaderField("Access-Control-Allow-Origin"))
+          .isEqualTo("none");
+
+      assertThatThrownBy(
+              () -> first.rows("CREATE CATALOG c WITH ('type' = 'csv', 'x' = 'hunter2')"))
+          .hasMessageContaining("path");
+      assertThat(home.resolve("sluice/sluice.log"))
+          .content()
+          .contains("'x'=")
+          .doesNotContain("hunter2");
+
+      gateway.handle().destroy();
+      assertThat(gateway.awaitExit(143)).hasLineCount(1);
+    }
+  }
+
+  private static String kafkaFlag() {
+    return "--kafka=" + LocalKafka.shared().bootstrapServers();
+  }
+
+  private ChildProcess sluice(String... arguments) throws IOException {
+    ProcessBuilder command = new ProcessBuilder(home.resolve("link").toString());
+    command.command().addAll(List.of(arguments));
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "JAVA_HOME",
+                System.getProperty("java.home"),
+                "LC_ALL",
+                "C",
+                "XDG_STATE_HOME",
+                home.toString(),
+                "SLUICE_OPTS",
+                "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + temp));
+    return new ChildProcess(command.directory(home.toFile()));
+  }
+}
