@@ -90,6 +90,13 @@ class SinkSqlTest {
   }
 
   @Test
+  void anInsertOfNoRowsLeavesAnEmptyTable() {
+    Sql sql = declare(Sql.batch(), folder.resolve("t"), "", "");
+    numbers(sql, 1).run("INSERT INTO t SELECT n, 'a' FROM numbers WHERE n > 1");
+    assertThat(sql.lines("SELECT * FROM t")).isEmpty();
+  }
+
+  @Test
   void aFailedOverwriteLeavesTheOldData() {
     Sql sql = declare(Sql.batch("parallelism.default", "2"), folder.resolve("t"), "", "");
     numbers(sql, 1000).run("INSERT INTO t VALUES (1, 'old')");

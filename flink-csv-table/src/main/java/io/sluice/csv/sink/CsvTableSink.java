@@ -99,6 +99,9 @@ public final class CsvTableSink
       public DataStreamSink<?> consumeDataStream(
           ProviderContext provider, DataStream<RowData> rows) {
         Checkpoints.requireIfUnbounded(rows, "A CSV sink");
+        if (publication == null) {
+          makeFolder();
+        }
         DataStreamSink<RowData> sink =
             rows.sinkTo(
                 publication == null
@@ -162,6 +165,15 @@ public final class CsvTableSink
     }
     return new Publication.OneFile(
         new Path(path.getParent(), staging), path, overwrite, writers(true));
+  }
+
+  /** So that the table reads as empty, not as missing, while no row has been written. */
+  private void makeFolder() {
+    try {
+      files.path().getFileSystem().mkdirs(files.path());
+    } catch (IOException e) {
+      throw new UncheckedIOException("Could not make the folder " + files.path(), e);
+    }
   }
 
   private @Nullable String namedPartition() {
