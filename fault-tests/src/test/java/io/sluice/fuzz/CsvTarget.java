@@ -26,6 +26,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
@@ -102,8 +103,10 @@ public final class CsvTarget {
   }
 
   private static void compareWithFastCsv(String text, Syntax syntax, Scan scan) throws IOException {
-    // FastCSV keeps the spaces around a quoted cell, and the quotes with them.
-    if (text.contains(" " + syntax.quote()) || text.contains(syntax.quote() + " ")) {
+    // FastCSV keeps the spaces around a quoted cell, and the quotes with them. After a lone CR and
+    // a quoted cell, it takes the next LF for the rest of a CRLF.
+    if (Stream.of(" %s", "%s ", "\r%s")
+        .anyMatch(form -> text.contains(form.formatted(syntax.quote())))) {
       return;
     }
     try (CsvReader<CsvRecord> reader =

@@ -13,8 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What the fuzzer has found. */
 class FindingsTest {
   @ParameterizedTest
-  @ValueSource(strings = {"\0\0\0\0011.5", "1.5\1", "1d\n", "\n\n0x1p3"})
-  void controlCharactersAroundAFloatingNumberMakeItABadValue(String text) {
+  @ValueSource(strings = {"\0\0\0\0011.5", "1.5\1", "E99Infinity", ".NaN", "1d\n", "\n\n0x1p3"})
+  void textAroundAFloatingNumberMakesItABadValue(String text) {
     Target target = Target.detached("d", new DoubleType());
     TextParser parser = new TextParser(target, new TimeRules(TextOracle.ZONE, null, "unit"));
 

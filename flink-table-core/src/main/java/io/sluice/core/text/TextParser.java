@@ -117,7 +117,12 @@ public final class TextParser {
       return TOO_LONG;
     }
     // The library also takes Java's own 1f, 1d and 0x1p3, and control characters at either end.
-    boolean named = last == 'N' || last == 'y';
+    // And it passes over an exponent in front of a name, as in E99Infinity.
+    int signs = text[from] == '-' || text[from] == '+' ? 1 : 0;
+    boolean named =
+        last == 'N'
+            ? length - signs == "NaN".length()
+            : last == 'y' && length - signs == "Infinity".length();
     if (text[from] < '+' || last < '.' || (last > '9' && !named) || isHex(text, from, to)) {
       return NOT_A_NUMBER;
     }
