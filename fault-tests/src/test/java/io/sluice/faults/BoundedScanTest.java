@@ -136,7 +136,7 @@ class BoundedScanTest {
 
   /** What comes after the first start lies past the end, also for the restored job. */
   private void requireEndAfterRestore(Store source, Store target) throws Exception {
-    String savepoint = Pipeline.stopPartWay(flink, source, target);
+    String savepoint = Pipeline.partWay(flink, source, target).stop();
     assertThat(target.ids()).hasSizeBetween(1, RECORDS - 1);
     source.append(RECORDS, RECORDS + 10);
 

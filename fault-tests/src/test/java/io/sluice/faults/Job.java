@@ -57,7 +57,10 @@ record Job(FlinkCluster cluster, JobID id) {
 
   /** Stops the job with a savepoint, and gives its path. */
   String stop() throws Exception {
-    String savepoints = cluster.folder().resolve("savepoints").toUri().toString();
+    return stop(cluster.folder().resolve("savepoints").toUri().toString());
+  }
+
+  String stop(String savepoints) throws Exception {
     String path =
         cluster
             .client()

@@ -33,6 +33,7 @@ import org.junit.jupiter.api.condition.OS;
 /** Jobs that finish, fail and are cancelled leave nothing behind in a cluster's processes. */
 @EnabledOnOs(OS.LINUX)
 class LeakTest {
+  private static final int JOBS = Integer.getInteger("sluice.jobs", 100);
   private static final Pattern OF_A_JOB =
       Pattern.compile("(?i:kafka)|sluice-|HttpClient|Source|Sink|Writer");
   private static final List<JobStatus> ENDS =
@@ -47,7 +48,7 @@ class LeakTest {
 
   @LongTest
   void aHundredJobs() throws Exception {
-    requireNoLeak(FlinkCluster.shared(), 100);
+    requireNoLeak(FlinkCluster.shared(), JOBS);
   }
 
   @LongTest
@@ -64,7 +65,7 @@ class LeakTest {
             ObjectMapper.class,
             JsonProperty.class,
             JavaDoubleParser.class)) {
-      requireNoLeak(flink, 100);
+      requireNoLeak(flink, JOBS);
     }
   }
 

@@ -40,8 +40,8 @@ final class Pipeline implements AutoCloseable {
     return cluster.submit(session, "INSERT INTO target SELECT slowly(id), text FROM source");
   }
 
-  /** Begins a bounded copy that would take minutes, and gives a savepoint from its first rows. */
-  static String stopPartWay(FlinkCluster cluster, Store source, Store target) throws Exception {
+  /** Begins a bounded copy that would take minutes, and waits for its first rows. */
+  static Job partWay(FlinkCluster cluster, Store source, Store target) throws Exception {
     Job job =
         copy(
             cluster,
@@ -53,7 +53,7 @@ final class Pipeline implements AutoCloseable {
             "parallelism.default",
             "1");
     Await.until("the first records", () -> !target.ids().isEmpty());
-    return job.stop();
+    return job;
   }
 
   Job job() {
