@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.EnvironmentSettings;
@@ -18,14 +17,10 @@ import org.apache.flink.util.ExceptionUtils;
 
 /**
  * One user's SQL session on a cluster of its own. Unless the user sets a runtime mode, a statement
- * runs in batch mode, or in streaming mode if it asks for a stream or reads a table with no end.
+ * runs in batch mode, or in streaming mode if it reads a table with no end.
  */
 final class SqlSession {
   private static final String NEEDS_STREAMING = "Querying an unbounded table";
-
-  /** In batch mode, the Kafka catalog would answer this hint with a snapshot. */
-  private static final Pattern STREAM_HINT =
-      Pattern.compile("(?is)/\\*\\+[^*]*'stream'\\s*=\\s*'true'");
 
   private final LocalFlink flink;
   private final Session session;
@@ -61,9 +56,7 @@ final class SqlSession {
     if (session.getSessionConfig().containsKey(RUNTIME_MODE.key())) {
       return execute(statement, new Configuration());
     }
-    if (STREAM_HINT.matcher(statement).find()) {
-      return execute(statement, mode(RuntimeExecutionMode.STREAMING));
-    }
+
     try {
       return execute(statement, mode(RuntimeExecutionMode.BATCH));
     } catch (RuntimeException e) {

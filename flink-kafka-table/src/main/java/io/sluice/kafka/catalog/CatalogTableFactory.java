@@ -31,7 +31,7 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
     if (connector(context).equals(KafkaTableFactory.IDENTIFIER)) {
       Configuration.fromMap(options)
           .getOptional(STREAM)
-          .ifPresent(stream -> TopicTables.setStream(options, stream));
+          .ifPresent(stream -> applyHint(options, stream));
       options.remove(STREAM.key());
       return new KafkaTableFactory(secrets(context))
           .createDynamicTableSource(with(context, options));
@@ -43,6 +43,12 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
     return FactoryUtil.discoverFactory(
             context.getClassLoader(), DynamicTableSourceFactory.class, connector(context))
         .createDynamicTableSource(context);
+  }
+
+  /** Spelled out, so that in batch mode Flink refuses a stream, where it would get a snapshot. */
+  private static void applyHint(Map<String, String> options, boolean stream) {
+    TopicTables.setStream(options, stream);
+    options.putIfAbsent(TopicTables.BOUNDED_MODE, "unbounded");
   }
 
   @Override

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param watermark the delay on the record timestamp, or null for no event time
  */
 record TopicTables(Connection connection, boolean stream, @Nullable Duration watermark) {
-  private static final String BOUNDED_MODE = "scan.bounded.mode";
+  static final String BOUNDED_MODE = "scan.bounded.mode";
 
   /** A topic's values, as columns and the options of their format. */
   record Payload(List<DataTypes.Field> columns, Map<String, String> options) {}

@@ -81,6 +81,12 @@ class KafkaCatalogTest {
   }
 
   @Test
+  void inBatchModeTheHintIsRefusedRatherThanIgnored() {
+    String query = "SELECT * FROM k.kafka." + topic("{}") + " /*+ OPTIONS('stream' = 'true') */";
+    assertThat(create(Sql.batch()).error(query)).contains("Querying an unbounded table");
+  }
+
+  @Test
   void theWatermarkServesWindowsAndAHintEndsAStream() {
     String topic = topic("{'n':1}", "{'n':2}");
     Sql sql = create(Sql.streaming(), "stream", "true", "watermark", "1500 ms");
