@@ -30,6 +30,10 @@ class ClusterIT {
   private static final Path STOCK = BUNDLE.resolveSibling("flink-sql-connector-kafka.jar");
   private static final Path EXAMPLES = ROOT.resolve("examples/target/examples-" + VERSION + ".jar");
 
+  private static final Path QUERY =
+      ROOT.resolve(
+          "flink-streaming-query/target/flink-streaming-query-" + VERSION + "-cluster.jar");
+
   private final LocalKafka kafka = LocalKafka.shared();
   private final String owners = kafka.newTopic("owners", 2);
   @TempDir Path folder;
@@ -43,6 +47,9 @@ class ClusterIT {
       useTheClient(cluster);
       useTheGateway(cluster.newGatewaySession(), besideStock ? "kafka" : "kafka-table");
       countWords(cluster);
+      if (!besideStock) {
+        runAStreamingQuery(cluster);
+      }
     }
   }
 
@@ -123,6 +130,21 @@ class ClusterIT {
         () -> isHealthyAnd(cluster, endless, "RUNNING") && totals(stream).equals(totals(snapshot)));
     kafka.send(animals, "owl yak");
     cluster.await(() -> totals(stream).equals(Map.of("cat", 1, "dog", 3, "owl", 2, "yak", 1)));
+  }
+
+  private void runAStreamingQuery(FlinkCluster cluster) throws Exception {
+    Path counts = folder.resolve("counts");
+    cluster.flinkRun(
+        QUERY,
+        "--kafka=" + kafka.bootstrapServers(),
+        "-e",
+        "SELECT pet, COUNT(*) AS n FROM typed." + owners + " GROUP BY pet",
+        "--sink=json",
+        "--path=" + counts,
+        "--output-mode=complete",
+        "--trigger=once",
+        "--checkpoint-location=" + folder.resolve("state"));
+    assertThat(counts.resolve("result.json")).hasContent("{\"pet\":\"hen\",\"n\":1}");
   }
 
   private String submit(FlinkCluster cluster, String jar, String topic, String mode, String output)

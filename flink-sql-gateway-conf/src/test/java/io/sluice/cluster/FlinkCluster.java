@@ -77,6 +77,14 @@ final class FlinkCluster implements AutoCloseable {
         .awaitExit(0);
   }
 
+  /** Gives the output of {@code flink run}. */
+  String flinkRun(Path jar, String... arguments) throws Exception {
+    String[] command =
+        Stream.concat(Stream.of("run", jar.toString()), Stream.of(arguments))
+            .toArray(String[]::new);
+    return script("client", "flink", command).awaitExit(0);
+  }
+
   @Override
   public void close() throws Exception {
     IOUtils.closeAll(processes);
@@ -99,6 +107,7 @@ final class FlinkCluster implements AutoCloseable {
         rest.address: 127.0.0.1
         rest.bind-address: 127.0.0.1
         rest.port: %d
+        heartbeat.interval: 500 ms
         env.java.opts.all: %s
         """
             .formatted(Ports.free(), restPort, shipped.get(CoreOptions.FLINK_JVM_OPTIONS));
