@@ -160,7 +160,8 @@ public final class StreamingQuery {
   /**
    * Starts the job, from the state in the checkpoint location if there is any.
    *
-   * @throws ValidationException if the settings, the query and that state do not fit together
+   * @throws org.apache.flink.table.api.ValidationException if the settings, the query and that
+   *     state do not fit together
    */
   public RunningQuery start() throws Exception {
     Settings settings = settings();

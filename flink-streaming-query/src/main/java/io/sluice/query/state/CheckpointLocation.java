@@ -144,7 +144,8 @@ public final class CheckpointLocation implements Closeable {
                     List.of(state.folder().getName(), state.folder().getParent().getName())));
     for (FileStatus entry : Folders.list(stateFolder())) {
       if (!kept.contains(entry.getPath().getName())) {
-        Folders.delete(entry.getPath());
+        // May fail while Flink is deleting the same files. Then the next run takes what is left.
+        entry.getPath().getFileSystem().delete(entry.getPath(), true);
       }
     }
   }

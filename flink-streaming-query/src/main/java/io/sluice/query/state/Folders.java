@@ -34,8 +34,10 @@ public final class Folders {
       return List.of();
     }
     FileStatus[] entries = folder.getFileSystem().listStatus(folder);
-    if (entries == null) {
+    if (entries == null && exists(folder)) {
       throw new IOException("Could not list " + folder);
+    } else if (entries == null) {
+      return List.of();
     }
     return Arrays.stream(entries).filter(Objects::nonNull).toList();
   }

@@ -49,6 +49,10 @@ public record StoredState(long id, Path folder) {
               .getCheckpointId();
       states.add(new StoredState(id, folder));
     } catch (IOException | RuntimeException e) {
+      // Flink deletes the checkpoints that a savepoint has outdated after its job has ended.
+      if (!Folders.exists(metadata)) {
+        return;
+      }
       throw new IOException(
           "Could not read "
               + metadata
