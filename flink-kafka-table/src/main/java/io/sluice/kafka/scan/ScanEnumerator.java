@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.kafka.client.Cluster;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +24,7 @@ import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.enumerator.subscriber.KafkaSubscriber;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.FlinkUserCodeClassLoader;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,7 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
   private volatile @Nullable Cluster cluster;
   private volatile Set<TopicPartition> partitions = Set.of();
   private volatile boolean allSplitsKnown;
+  private volatile boolean beganWithoutTopics;
 
   /** Fails the readers that have not finished: the rest of a job may outlast its scan by hours. */
   record Unreachable(Throwable cause) implements SourceEvent {}
@@ -67,7 +71,7 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
     KafkaSource<RowData> source =
         scan.flinkSource(
             (KafkaSubscriber) this::subscribe,
-            wanted -> resolver().starts(wanted),
+            this::starts,
             wanted -> resolver().stops(wanted),
             null);
     enumerator =
@@ -134,17 +138,41 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
   private Set<TopicPartition> subscribe(Admin admin) {
     if (cluster == null) {
       cluster = new Cluster(admin, settings.client());
+      rehearseClosing();
       if (settings.deadLetterTopic() != null) {
         KafkaDeadLetters.createTopic(cluster(), settings.deadLetterTopic());
       }
     }
     if (!allSplitsKnown) {
       partitions = resolver().partitions();
+      beganWithoutTopics |= partitions.isEmpty();
       if (partitions.isEmpty() && settings.bounded()) {
         context.runInCoordinatorThread(this::endWithoutSplits);
       }
     }
     return partitions;
+  }
+
+  /**
+   * Flink closes a job's class loader without waiting for its enumerators. A client that then could
+   * not load the classes for closing would keep its sockets, so they are loaded now.
+   */
+  private void rehearseClosing() {
+    if (Admin.class.getClassLoader() instanceof FlinkUserCodeClassLoader) {
+      try (Cluster rehearsal = Cluster.connect(settings.client())) {
+        settings.topics().partitions(rehearsal);
+      }
+    }
+  }
+
+  /**
+   * Flink takes the first topics that it finds for old ones, even if it has had to wait for them.
+   */
+  private Map<TopicPartition, Long> starts(Collection<TopicPartition> wanted) {
+    return beganWithoutTopics && settings.start() instanceof Position.Latest
+        ? wanted.stream()
+            .collect(Collectors.toMap(p -> p, p -> KafkaPartitionSplit.EARLIEST_OFFSET))
+        : resolver().starts(wanted);
   }
 
   private void endWithoutSplits() {
