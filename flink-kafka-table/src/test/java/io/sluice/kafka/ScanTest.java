@@ -68,6 +68,20 @@ class ScanTest {
   }
 
   @Test
+  void aBareCountConvertsNoColumn() {
+    Sql sql =
+        TestTopic.of("{'n':'bad','s':'a'}", null, "[{},{}]")
+            .declare(Sql.batch("parallelism.default", "2"), "n INT, s STRING");
+
+    assertThat(sql.lines("SELECT COUNT(*), COUNT(1) FROM t")).containsExactly("3, 3");
+    assertThat(
+            sql.lines(
+                "SELECT COUNT(*) FROM t UNION ALL SELECT COUNT(s) FROM t UNION ALL SELECT COUNT(*) + 1 FROM t"
+                    + " UNION ALL SELECT COUNT(*) FROM t WHERE s = 'b'"))
+        .containsExactlyInAnyOrder("3", "1", "4", "0");
+  }
+
+  @Test
   void aNotNullFieldOfANullRowIsNull() {
     Sql sql =
         TestTopic.of("{'r':{'a':1}}", "{}")

@@ -84,7 +84,7 @@ public final class CsvTableSource extends PushDownSource
         DataStreamSource<RowData> stream =
             environment.fromSource(source, watermarks(), asSummaryString(), type);
         provider.generateUid("csv").ifPresent(stream::uid);
-        return stream;
+        return result(stream);
       }
 
       @Override
@@ -150,6 +150,11 @@ public final class CsvTableSource extends PushDownSource
   @Override
   public String asSummaryString() {
     return CsvOptions.CONNECTOR;
+  }
+
+  @Override
+  protected boolean mayCount() {
+    return !options.contains(FactoryUtil.SOURCE_PARALLELISM);
   }
 
   @Override

@@ -4,7 +4,7 @@ import io.sluice.core.scan.BrokenRecordException;
 import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 
-/** Reads keys or values into the {@link RowTarget} that it was planned for, on one thread. */
+/** Reads keys or values into the target that it was planned for, on one thread. */
 @Internal
 public interface RecordDecoder extends AutoCloseable {
   /**

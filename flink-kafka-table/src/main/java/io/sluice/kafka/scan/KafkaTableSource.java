@@ -172,7 +172,7 @@ public final class KafkaTableSource extends PushDownSource implements SupportsSt
         DataStreamSource<RowData> records = read(env, decoding, plan);
         names.generateUid("kafka").ifPresent(records::uid);
         if (!reduces) {
-          return records;
+          return result(records);
         }
         table.parallelism().ifPresent(records::setParallelism);
         return LatestPerKey.apply(records, plan, layout.key(), plan().producedType());
@@ -207,6 +207,11 @@ public final class KafkaTableSource extends PushDownSource implements SupportsSt
 
   private boolean isAppendOnly() {
     return !table.layout().upsert() && table.value().changes().containsOnly(RowKind.INSERT);
+  }
+
+  @Override
+  protected boolean mayCount() {
+    return isAppendOnly() && table.parallelism().isEmpty();
   }
 
   @Override

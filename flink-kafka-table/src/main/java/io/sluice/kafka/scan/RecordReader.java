@@ -86,6 +86,7 @@ final class RecordReader implements KafkaRecordDeserializationSchema<RowData>, A
   public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<RowData> out)
       throws IOException {
     if (OffsetGaps.isStandIn(record)) {
+      gate.uncount();
       return;
     }
     activity.saw(record);

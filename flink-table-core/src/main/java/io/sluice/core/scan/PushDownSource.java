@@ -10,15 +10,19 @@ import java.util.Objects;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.runtime.topology.Result;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.connector.source.abilities.SupportsAggregatePushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
 import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.expressions.AggregateExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +35,12 @@ public abstract class PushDownSource
         SupportsReadingMetadata,
         SupportsFilterPushDown,
         SupportsLimitPushDown,
+        SupportsAggregatePushDown,
         SupportsWatermarkPushDown {
 
   private final ZoneId sessionZone;
   private ScanPlan plan;
+  private @Nullable RowType counts;
   private @Nullable WatermarkStrategy<RowData> watermarks;
 
   protected PushDownSource(RowType physicalType, ZoneId sessionZone) {
@@ -65,6 +71,7 @@ public abstract class PushDownSource
   public final DynamicTableSource copy() {
     PushDownSource copy = fresh();
     copy.plan = plan;
+    copy.counts = counts;
     copy.watermarks = watermarks;
     return copy;
   }
@@ -109,6 +116,44 @@ public abstract class PushDownSource
     plan = plan.withLimit(limit);
   }
 
+  /**
+   * Takes a bare COUNT(*) in batch mode, for which the planner would have every column converted.
+   */
+  @Override
+  public final boolean applyAggregates(
+      List<int[]> groupingSets, List<AggregateExpression> aggregates, DataType producedDataType) {
+    boolean onlyCounts =
+        groupingSets.stream().allMatch(keys -> keys.length == 0)
+            && aggregates.stream().allMatch(PushDownSource::countsRows);
+    if (!onlyCounts
+        || !mayCount()
+        || !plan.filter().equals(Filter.ALL)
+        || plan.limit() != ScanPlan.NO_LIMIT) {
+      return false;
+    }
+    counts = (RowType) producedDataType.getLogicalType();
+    plan = plan.project();
+    return true;
+  }
+
+  /** By name, since the function's class is hidden in the planner's class loader. */
+  private static boolean countsRows(AggregateExpression aggregate) {
+    return aggregate.getFunctionDefinition().getClass().getSimpleName().equals("Count1AggFunction");
+  }
+
+  /**
+   * Whether a step may follow the source: not if the planner is to set the source's parallelism.
+   */
+  protected abstract boolean mayCount();
+
+  /** The scan's result, given the rows that {@link #plan} describes. */
+  protected final DataStream<RowData> result(DataStream<RowData> rows) {
+    return counts == null
+        ? rows
+        : rows.transform(
+            "Count", InternalTypeInfo.of(counts), new RowCounter(counts.getFieldCount()));
+  }
+
   @Override
   public final void applyWatermark(WatermarkStrategy<RowData> strategy) {
     watermarks = strategy;
@@ -119,6 +164,7 @@ public abstract class PushDownSource
     return other instanceof PushDownSource that
         && table().equals(that.table())
         && plan.equals(that.plan)
+        && Objects.equals(counts, that.counts)
         && Objects.equals(watermarks, that.watermarks);
   }
 

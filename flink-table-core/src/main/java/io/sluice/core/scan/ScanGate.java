@@ -34,6 +34,7 @@ public final class ScanGate<R> implements Closeable {
   private final Counter badValues;
   private final Counter brokenRecords;
   private final Counter errors;
+  private final Counter records;
   private long rowsLeft;
   private long badRecords;
   private long lastLogged;
@@ -57,6 +58,7 @@ public final class ScanGate<R> implements Closeable {
     badValues = group.counter("numRecordsWithBadValue");
     brokenRecords = group.counter("numBrokenRecords");
     errors = metrics.getNumRecordsInErrorsCounter();
+    records = metrics.getIOMetricGroup().getNumRecordsInCounter();
   }
 
   /** The assembled row, or null if it is not to be emitted. */
@@ -80,6 +82,11 @@ public final class ScanGate<R> implements Closeable {
   public void rejectBroken(R record, String reason) throws IOException {
     brokenRecords.inc();
     report(record, "BROKEN_RECORD", () -> reason);
+  }
+
+  /** Takes back Flink's count of something fetched that is no record. */
+  public void uncount() {
+    records.dec();
   }
 
   public boolean limitReached() {
