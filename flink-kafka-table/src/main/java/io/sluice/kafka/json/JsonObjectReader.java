@@ -41,6 +41,7 @@ final class JsonObjectReader extends JsonValueReader {
     /** The name that came next last time, which is tried first. */
     Field next = this;
 
+    JsonLead lead = JsonLead.NONE;
     long seenIn = -1;
     int start;
     int end;
@@ -95,26 +96,52 @@ final class JsonObjectReader extends JsonValueReader {
     row.begin();
     objectNumber++;
     Field previous = first;
-    while (true) {
+    for (boolean commaDue = false; ; commaDue = true) {
       Field field = previous.next;
-      if (field == first || !json.nextFieldName(field.name)) {
-        if ((field == first ? json.nextToken() : json.currentToken()) == JsonToken.END_OBJECT) {
+      int from = json.position();
+      if (commaDue && json.skipField(field.lead)) {
+        field.start = from + field.lead.length();
+      } else {
+        field = nextField(json, previous);
+        if (field == null) {
           return;
         }
-        field = lookUp(json.currentName());
-        previous.next = field;
+        readValue(json, field, commaDue ? from : -1);
       }
-      JsonToken token = json.nextToken();
-      if (field.readAtOnce) {
-        readAtOnce(json, token, field);
-      } else {
-        field.start = json.valueStart();
-        field.end = json.skipValue(token);
-        field.plain = json.wasPlain();
-      }
+      field.end = json.position();
+      field.plain = json.wasPlain();
       field.seenIn = objectNumber;
       previous = field;
     }
+  }
+
+  /** Reads the next name, or the object's end, for which it gives null. */
+  private @Nullable Field nextField(JsonTokens json, Field previous) throws IOException {
+    Field expected = previous.next;
+    if (expected != first && json.nextFieldName(expected.name)) {
+      return expected;
+    } else if ((expected == first ? json.nextToken() : json.currentToken())
+        == JsonToken.END_OBJECT) {
+      return null;
+    }
+    previous.next = lookUp(json.currentName());
+    return previous.next;
+  }
+
+  /**
+   * @param leadStart where the value before this field ended, or -1 for an object's first field
+   */
+  private void readValue(JsonTokens json, Field field, int leadStart) throws IOException {
+    JsonToken token = json.nextToken();
+    if (field.readAtOnce) {
+      readAtOnce(json, token, field);
+      return;
+    }
+    field.start = json.valueStart();
+    if (leadStart >= 0 && field != first) {
+      field.lead = field.lead.orElse(json.text(), leadStart, field.start);
+    }
+    json.skipValue(token);
   }
 
   /** Converts the fields that {@link #locate} found. */

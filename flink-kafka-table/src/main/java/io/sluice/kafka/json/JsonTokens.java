@@ -90,6 +90,38 @@ final class JsonTokens extends UTF8StreamJsonParser {
     return _inputPtr;
   }
 
+  int position() {
+    return _inputPtr;
+  }
+
+  /**
+   * Passes over the next field if its lead is this one, and its value of a kind that Jackson lets
+   * us resume at. Only for a field that is not its object's first, so that a comma is due.
+   */
+  boolean skipField(JsonLead lead) throws IOException {
+    int start = _inputPtr + lead.length();
+    if (!lead.isAt(_inputBuffer, _inputPtr, _inputEnd)) {
+      return false;
+    }
+    int first = _inputBuffer[start];
+    _inputPtr = start + 1;
+    if (first == '"') {
+      _skipString();
+    } else if (first >= '0' && first <= '9') {
+      _parseUnsignedNumber(first);
+    } else if (first == 'n') {
+      _matchNull();
+    } else if (first == 't') {
+      _matchTrue();
+    } else if (first == 'f') {
+      _matchFalse();
+    } else {
+      _inputPtr = start - lead.length();
+      return false;
+    }
+    return true;
+  }
+
   /** Whether the string last passed over is ASCII without escapes, and so is its own value. */
   boolean wasPlain() {
     return plain;

@@ -112,6 +112,26 @@ class JsonFormatTest {
     assertThat(JSON.read(record)).contains(message);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"a":1,"s":"x","z":"padding"}     | [1, x, null, null]
+          {"a":1,"s": "x","z":"padding"}    | [1, x, null, null]
+          {"a":1,"s":-2,"z":"padding"}      | [1, -2, null, null]
+          {"a":1,"S":"x","z":"padding"}     | [1, null, null, null]
+          {"a":1,"s":truer,"z":"padding"}   | broken
+          {"a":1,"s":01,"z":"padding"}      | broken
+          {"a":1,"s":"x""z":"padding"}      | broken
+          {,"a":1,"s":"x","z":"padding"}    | broken
+          """)
+  void whatTheLastRecordLookedLikeChangesNothing(String record, String row) throws IOException {
+    JSON.read("{\"z\":0,\"a\":1,\"s\":\"x\"}");
+    JSON.read("{\"a\":1,\"s\":\"x\",\"z\":0}");
+    assertThat(JSON.read(record)).startsWith(row);
+  }
+
   @Test
   void passesOverRegistryFramesAndByteOrderMarks() throws IOException {
     assertThat(JSON.read("\0\0\0\0{{\"a\":1}")).startsWith("[1,");
