@@ -38,14 +38,13 @@ record ScanSettings(
     Duration idleTimeout)
     implements Serializable {
 
-  /** A reader holds one fetch of this size, and about four polls of the records in it. */
+  /** A poll takes a whole small fetch, so the next one arrives while its records are converted. */
   private static final Map<String, String> CONSUMER_DEFAULTS =
       Map.of(
           ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
           ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false",
-          ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "4000",
-          ConsumerConfig.FETCH_MAX_BYTES_CONFIG, Integer.toString(8 << 20),
-          ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, Integer.toString(2 << 20),
+          ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "10000",
+          ConsumerConfig.FETCH_MAX_BYTES_CONFIG, Integer.toString(2 << 20),
           ConsumerConfig.RECEIVE_BUFFER_CONFIG, "-1");
 
   static ScanSettings of(TableOptions table, boolean upsert, boolean batch) {
