@@ -34,7 +34,9 @@ import org.apache.flink.table.types.logical.VarCharType;
 
 /** Works out the DDL that a user would write for some files. */
 final class TableInference {
-  private static final long SAMPLED_BYTES = 8 << 20;
+  private static final long WHOLE_BYTES = 8 << 20;
+  private static final long SAMPLED_BYTES = 1 << 20;
+  private static final long SAMPLED_BYTES_A_FILE = 32 << 10;
   private static final int SAMPLED_FILES = 256;
 
   private final Map<String, String> catalogOptions;
@@ -73,14 +75,12 @@ final class TableInference {
     long total = headers.keySet().stream().mapToLong(FileStatus::getLen).sum();
     List<SampledFile> files = new ArrayList<>();
     for (FileStatus file : headers.keySet()) {
-      long share = SAMPLED_BYTES / headers.size();
-      files.add(
-          new SampledFile(
-              file,
-              asText,
-              total <= SAMPLED_BYTES
-                  ? Math.max(share, file.getLen() * SAMPLED_BYTES / total)
-                  : share));
+      // A compressed file's text is longer than the file, so even a whole read has a budget.
+      long budget =
+          total <= WHOLE_BYTES
+              ? Math.max(WHOLE_BYTES / headers.size(), file.getLen() * WHOLE_BYTES / total)
+              : Math.max(SAMPLED_BYTES / headers.size(), SAMPLED_BYTES_A_FILE);
+      files.add(new SampledFile(file, asText, budget));
     }
     Schema.Builder schema =
         Schema.newBuilder()

@@ -17,6 +17,7 @@ final class SeenNumbers {
   private static final int MAX_LENGTH = 100;
   private static final int MAX_SCALE = 400;
   private static final int DOUBLE_DIGITS = 17;
+  private static final int SAFE_DOUBLE_DIGITS = 15;
 
   private boolean allWhole = true;
   private boolean allDoubles = true;
@@ -62,6 +63,9 @@ final class SeenNumbers {
   }
 
   private static boolean survivesAsDouble(BigDecimal value) {
+    if (value.precision() <= SAFE_DOUBLE_DIGITS && Math.abs(value.scale()) <= MAX_LENGTH) {
+      return true;
+    }
     double nearest = value.doubleValue();
     MathContext digits = new MathContext(value.precision(), RoundingMode.HALF_EVEN);
     return value.precision() <= DOUBLE_DIGITS
