@@ -141,12 +141,6 @@ public final class KafkaTableFactory implements DynamicTableSourceFactory, Dynam
           .single()
           .ifPresent(topic -> options.putIfAbsent(value.prefix() + "subject", topic + "-value"));
     }
-    return new FactoryUtil.DefaultDynamicTableContext(
-        context.getObjectIdentifier(),
-        context.getCatalogTable().copy(options),
-        context.getEnrichmentOptions(),
-        context.getConfiguration(),
-        context.getClassLoader(),
-        context.isTemporary());
+    return TableOptions.replacing(context, options);
   }
 }

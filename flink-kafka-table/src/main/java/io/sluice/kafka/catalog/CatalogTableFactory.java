@@ -3,6 +3,7 @@ package io.sluice.kafka.catalog;
 import static io.sluice.kafka.catalog.KafkaCatalogFactory.STREAM;
 
 import io.sluice.kafka.KafkaTableFactory;
+import io.sluice.kafka.table.TableOptions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -34,10 +35,11 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
           .ifPresent(stream -> applyHint(options, stream));
       options.remove(STREAM.key());
       return new KafkaTableFactory(secrets(context))
-          .createDynamicTableSource(with(context, options));
+          .createDynamicTableSource(TableOptions.replacing(context, options));
     } else if (connector(context).equals(ClusterTableFactory.IDENTIFIER)) {
       options.putAll(secrets(context));
-      return new ClusterTableFactory().createDynamicTableSource(with(context, options));
+      return new ClusterTableFactory()
+          .createDynamicTableSource(TableOptions.replacing(context, options));
     }
     // As it restores a plan, Flink also comes here for a temporary table in this catalog.
     return FactoryUtil.discoverFactory(
@@ -82,15 +84,5 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
 
   private static String connector(Context context) {
     return context.getCatalogTable().getOptions().getOrDefault(FactoryUtil.CONNECTOR.key(), "");
-  }
-
-  private static Context with(Context context, Map<String, String> options) {
-    return new FactoryUtil.DefaultDynamicTableContext(
-        context.getObjectIdentifier(),
-        context.getCatalogTable().copy(options),
-        context.getEnrichmentOptions(),
-        context.getConfiguration(),
-        context.getClassLoader(),
-        context.isTemporary());
   }
 }

@@ -5,6 +5,7 @@ import io.sluice.kafka.client.ClientSettings;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ReadableConfig;
@@ -29,6 +30,18 @@ public final class TableOptions {
     helper = FactoryUtil.createTableFactoryHelper(factory, context);
     value = FormatOptions.ofValue(context.getCatalogTable().getOptions());
     key = FormatOptions.ofKey(context.getCatalogTable().getOptions());
+  }
+
+  /** The same table in the same session, with other options. */
+  public static DynamicTableFactory.Context replacing(
+      DynamicTableFactory.Context context, Map<String, String> options) {
+    return new FactoryUtil.DefaultDynamicTableContext(
+        context.getObjectIdentifier(),
+        context.getCatalogTable().copy(options),
+        context.getEnrichmentOptions(),
+        context.getConfiguration(),
+        context.getClassLoader(),
+        context.isTemporary());
   }
 
   public DynamicTableFactory.Context context() {
