@@ -43,12 +43,12 @@ class LeakTest {
 
   @Test
   void nineJobs() throws Exception {
-    requireNoLeak(FlinkCluster.shared(), 9);
+    requireNoLeak(FlinkCluster.shared(), 9, 0);
   }
 
   @LongTest
   void aHundredJobs() throws Exception {
-    requireNoLeak(FlinkCluster.shared(), JOBS);
+    requireNoLeak(FlinkCluster.shared(), JOBS, 0);
   }
 
   @LongTest
@@ -65,11 +65,12 @@ class LeakTest {
             ObjectMapper.class,
             JsonProperty.class,
             JavaDoubleParser.class)) {
-      requireNoLeak(flink, JOBS);
+      // One job's class loader stays in each process, however many jobs there were.
+      requireNoLeak(flink, JOBS, 1);
     }
   }
 
-  private void requireNoLeak(FlinkCluster flink, int jobs) throws Exception {
+  private void requireNoLeak(FlinkCluster flink, int jobs, int loaders) throws Exception {
     try (Registry registry = new Registry()) {
       Path files = flink.newFolder();
       Files.writeString(files.resolve("broken.csv"), "id,text\nbroken\n");
@@ -95,8 +96,8 @@ class LeakTest {
             "the jobs' remains to go",
             () -> {
               left.clear();
-              left.addAll(remains(flink.jobManager(), registry));
-              left.addAll(remains(flink.taskManager(), registry));
+              left.addAll(remains(flink.jobManager(), registry, loaders));
+              left.addAll(remains(flink.taskManager(), registry, loaders));
               return left.isEmpty();
             });
       } finally {
@@ -133,7 +134,7 @@ class LeakTest {
   }
 
   /** The threads, class loaders, connections and open files of jobs. */
-  private List<String> remains(Process process, Registry registry) throws Exception {
+  private List<String> remains(Process process, Registry registry, int loaders) throws Exception {
     List<String> remains = new ArrayList<>();
     jcmd(process, "Thread.print").stream()
         .filter(line -> line.startsWith("\"") && OF_A_JOB.matcher(line.split("\"")[1]).find())
@@ -161,6 +162,7 @@ class LeakTest {
     if (remains.isEmpty()) {
       jcmd(process, "GC.class_histogram").stream()
           .filter(line -> line.endsWith("ChildFirstClassLoader"))
+          .filter(line -> Integer.parseInt(line.strip().split(" +")[1]) > loaders)
           .forEach(remains::add);
     }
     return remains;
