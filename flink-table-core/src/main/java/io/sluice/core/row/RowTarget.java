@@ -62,11 +62,6 @@ public final class RowTarget extends Target {
     return fields;
   }
 
-  /** Whether the row is kept as one value, so that {@link #internalSetter} applies. */
-  public boolean isStored() {
-    return stored;
-  }
-
   public void begin() {
     if (stored) {
       own.begin();
