@@ -24,8 +24,9 @@ class AvroTableTest {
         table(
             "id INT, at_time TIMESTAMP_LTZ(6), PRIMARY KEY (id) NOT ENFORCED",
             "'key.format' = 'avro-confluent', 'key.avro-confluent.url' = '%1$s', 'value.format' = 'avro-confluent', 'value.avro-confluent.schema-registry.url' = '%1$s'");
-    sql.run(
-        "INSERT INTO t VALUES (1, CAST(NULL AS TIMESTAMP(6))), (1, TIMESTAMP '2024-03-15 10:00:00.000001')");
+    // Two statements, since Flink runs such rows of one VALUES as a union, in any order.
+    sql.run("INSERT INTO t VALUES (1, CAST(NULL AS TIMESTAMP(6)))")
+        .run("INSERT INTO t VALUES (1, TIMESTAMP '2024-03-15 10:00:00.000001')");
     assertThat(sql.lines("SELECT * FROM t")).containsExactly("1, 2024-03-15T10:00:00.000001Z");
     assertThat(registry.requests)
         .contains(
