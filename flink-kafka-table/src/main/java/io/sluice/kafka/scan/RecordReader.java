@@ -85,11 +85,11 @@ final class RecordReader implements KafkaRecordDeserializationSchema<RowData>, A
   @Override
   public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<RowData> out)
       throws IOException {
+    activity.saw(record);
     if (OffsetGaps.isStandIn(record)) {
       gate.uncount();
       return;
     }
-    activity.saw(record);
     try {
       if (record.value() != null) {
         for (int rows = value.open(record.value(), record.topic()); rows > 0; rows--) {
