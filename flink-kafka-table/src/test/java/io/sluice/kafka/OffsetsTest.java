@@ -4,9 +4,12 @@ import static io.sluice.kafka.TestTopic.KAFKA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.testing.Sql;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.testutils.CommonTestUtils;
+import org.apache.flink.table.api.TableResult;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -70,10 +73,14 @@ class OffsetsTest {
             "id INT",
             "properties.group.id",
             group);
-    try (CloseableIterator<Row> rows = sql.tables().executeSql("SELECT * FROM t").collect()) {
+    TableResult first = sql.tables().executeSql("SELECT * FROM t");
+    try (CloseableIterator<Row> rows = first.collect()) {
       assertThat(rows.next().getField(0)).isEqualTo(0);
       CommonTestUtils.waitUntilCondition(() -> committed(group, topic) == 3);
     }
+    // Closing only asks the job to end, and it must not read and commit the next record.
+    CommonTestUtils.waitForJobStatus(
+        first.getJobClient().orElseThrow(), List.of(JobStatus.CANCELED));
     topic.send(0, null, "{'id':3}");
 
     assertThat(sql.firstLines("SELECT * FROM t", 1)).containsExactly("3");
@@ -127,12 +134,13 @@ class OffsetsTest {
         .containsExactly("4", "5");
   }
 
+  /** Looking so often makes Flink find a partition again before it has assigned it. */
   @Test
-  void partitionsAddedLaterAreFoundAndReadFromTheirStart() throws Exception {
+  void partitionsAddedLaterAreFoundAndReadOnceFromTheirStart() throws Exception {
     TestTopic topic = numbered(1);
     Sql sql =
         topic.declare(
-            Sql.streaming(), "id INT", "scan.topic-partition-discovery.interval", "100 ms");
+            Sql.streaming(), "id INT", "scan.topic-partition-discovery.interval", "20 ms");
     try (CloseableIterator<Row> rows = sql.tables().executeSql("SELECT * FROM t").collect()) {
       assertThat(rows.next().getField(0)).isEqualTo(0);
       KAFKA.admin().createPartitions(Map.of(topic.name(), NewPartitions.increaseTo(3))).all().get();

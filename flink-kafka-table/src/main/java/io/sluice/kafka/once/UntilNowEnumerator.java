@@ -1,21 +1,16 @@
 package io.sluice.kafka.once;
 
-import java.io.IOException;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /** Tells the readers that no more splits will come, once every expected partition has a reader. */
-final class UntilNowEnumerator
-    implements SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> {
+final class UntilNowEnumerator extends ForwardingEnumerator {
   private static final long CHECK_MILLIS = 50;
 
   private final SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> enumerator;
@@ -30,6 +25,11 @@ final class UntilNowEnumerator
     this.enumerator = enumerator;
     this.context = context;
     this.expected = expected;
+  }
+
+  @Override
+  protected SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> wrapped() {
+    return enumerator;
   }
 
   @Override
@@ -61,35 +61,5 @@ final class UntilNowEnumerator
   public void addReader(int subtask) {
     enumerator.addReader(subtask);
     waitingReaders.add(subtask);
-  }
-
-  @Override
-  public void handleSplitRequest(int subtask, @Nullable String hostname) {
-    enumerator.handleSplitRequest(subtask, hostname);
-  }
-
-  @Override
-  public void handleSourceEvent(int subtask, SourceEvent event) {
-    enumerator.handleSourceEvent(subtask, event);
-  }
-
-  @Override
-  public void addSplitsBack(List<KafkaPartitionSplit> splits, int subtask) {
-    enumerator.addSplitsBack(splits, subtask);
-  }
-
-  @Override
-  public KafkaSourceEnumState snapshotState(long checkpointId) throws Exception {
-    return enumerator.snapshotState(checkpointId);
-  }
-
-  @Override
-  public void notifyCheckpointComplete(long checkpointId) throws Exception {
-    enumerator.notifyCheckpointComplete(checkpointId);
-  }
-
-  @Override
-  public void close() throws IOException {
-    enumerator.close();
   }
 }

@@ -114,7 +114,8 @@ final class IdlePartitions {
   }
 
   private void setIdle(State state, boolean idle) {
-    if (state.idle != idle && output != null) {
+    // Idleness is said anew each time, since a watermark that was still due would have ended it.
+    if ((idle || state.idle) && output != null) {
       state.idle = idle;
       SourceOutput<RowData> split =
           output.createOutputForSplit(KafkaPartitionSplit.toSplitId(state.partition));

@@ -3,11 +3,11 @@ package io.sluice.kafka.scan;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.kafka.client.Cluster;
+import io.sluice.kafka.once.ForwardingEnumerator;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * that is restored or has no partition, notices a broker that has gone, and tells the readers where
  * the partitions end, for {@link IdlePartitions}.
  */
-final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> {
+final class ScanEnumerator extends ForwardingEnumerator {
   private static final Logger LOG = LoggerFactory.getLogger(ScanEnumerator.class);
   private static final Duration BROKER_CHECK_INTERVAL = Duration.ofSeconds(30);
 
@@ -48,7 +48,9 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
   private volatile @Nullable Cluster cluster;
   private volatile Set<TopicPartition> partitions = Set.of();
   private volatile boolean allSplitsKnown;
-  private volatile boolean beganWithoutTopics;
+
+  /** The scan was to start at the latest offsets, and there was no topic yet. */
+  private volatile boolean foundNoLatest;
 
   /** Fails the readers that have not finished: the rest of a job may outlast its scan by hours. */
   record Unreachable(Throwable cause) implements SourceEvent {}
@@ -78,6 +80,11 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
         restored == null
             ? source.createEnumerator(context)
             : source.restoreEnumerator(context, restored);
+  }
+
+  @Override
+  protected SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> wrapped() {
+    return enumerator;
   }
 
   @Override
@@ -113,18 +120,10 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
   }
 
   @Override
-  public void handleSplitRequest(int reader, @Nullable String host) {
-    enumerator.handleSplitRequest(reader, host);
-  }
-
-  @Override
-  public void addSplitsBack(List<KafkaPartitionSplit> splits, int reader) {
-    enumerator.addSplitsBack(splits, reader);
-  }
-
-  @Override
   public KafkaSourceEnumState snapshotState(long checkpointId) throws Exception {
-    return enumerator.snapshotState(checkpointId);
+    KafkaSourceEnumState state = enumerator.snapshotState(checkpointId);
+    // So that a topic which appears while the job is down is new to the restored one too.
+    return foundNoLatest ? new KafkaSourceEnumState(state.splits(), true) : state;
   }
 
   @Override
@@ -145,7 +144,7 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
     }
     if (!allSplitsKnown) {
       partitions = resolver().partitions();
-      beganWithoutTopics |= partitions.isEmpty();
+      foundNoLatest |= partitions.isEmpty() && settings.start() instanceof Position.Latest;
       if (partitions.isEmpty() && settings.bounded()) {
         context.runInCoordinatorThread(this::endWithoutSplits);
       }
@@ -169,7 +168,7 @@ final class ScanEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafka
    * Flink takes the first topics that it finds for old ones, even if it has had to wait for them.
    */
   private Map<TopicPartition, Long> starts(Collection<TopicPartition> wanted) {
-    return beganWithoutTopics && settings.start() instanceof Position.Latest
+    return foundNoLatest
         ? wanted.stream()
             .collect(Collectors.toMap(p -> p, p -> KafkaPartitionSplit.EARLIEST_OFFSET))
         : resolver().starts(wanted);

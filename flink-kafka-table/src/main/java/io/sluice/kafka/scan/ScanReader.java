@@ -6,6 +6,7 @@ import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.client.DataLossException;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,7 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
   private final IdlePartitions idlePartitions;
   private final KafkaScan scan;
   private final SourceReaderContext context;
+  private final Set<TopicPartition> held = new HashSet<>();
 
   private ScanReader(
       SourceReader<RowData, KafkaPartitionSplit> reader,
@@ -96,8 +98,14 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
 
   @Override
   public void addSplits(List<KafkaPartitionSplit> splits) {
+    // Flink assigns a partition twice if it looks again before it has dealt with its last find.
+    List<KafkaPartitionSplit> fresh =
+        splits.stream().filter(split -> held.add(split.getTopicPartition())).toList();
+    if (fresh.isEmpty()) {
+      return;
+    }
     List<KafkaPartitionSplit> placed =
-        scan.settings().bounded() ? splits : withNumberedStarts(splits);
+        scan.settings().bounded() ? fresh : withNumberedStarts(fresh);
     idlePartitions.add(placed);
     super.addSplits(placed);
   }
