@@ -6,10 +6,11 @@ import io.sluice.localkafka.LocalKafka;
 import java.util.Map;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.StateRecoveryOptions;
-import org.apache.flink.core.execution.CheckpointType;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Records that are gone for good fail the job, and nothing else passes for such a loss. */
 class DataLossTest {
@@ -61,8 +62,10 @@ class DataLossTest {
     target.requireExactly(0, 4);
   }
 
-  @Test
-  void aTransactionThatTimedOutBeforeItsCommitIsNamed() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"incrementing", "pooling"})
+  void aTransactionThatTimedOutBeforeItsCommitIsNamed(String naming) throws Exception {
+    target.set("sink.transaction-naming-strategy", naming);
     source.append(0, 1);
     target.set("properties.transaction.timeout.ms", "2000");
     Job job =
@@ -77,7 +80,7 @@ class DataLossTest {
             "RETAIN_ON_CANCELLATION");
     Await.until("the record and its abort marker", () -> target.ends().containsValue(2L));
 
-    flink.client().triggerCheckpoint(job.id(), CheckpointType.CONFIGURED);
+    job.triggerCheckpoint();
 
     requireLoss(job, "sink.fail-on-data-loss");
     target.set("properties.transaction.timeout.ms", "900000");
@@ -88,6 +91,33 @@ class DataLossTest {
     target.requireExactly(1, 2);
   }
 
+  @Test
+  void aTransactionThatKafkaHasForgottenIsNoLossIfAStopCommittedIt() throws Exception {
+    source.append(0, 1);
+    Job job = Pipeline.copy(flink, source, "", target, "execution.checkpointing.min-pause", "1 h");
+    Await.until("the record", () -> target.ends().containsValue(1L));
+    String whileRunning = job.savepoint();
+    String atStop = job.stop();
+    source.append(1, 2);
+
+    // Another broker knows the transaction no better than this one would after a week.
+    try (LocalKafka forgetful = LocalKafka.start()) {
+      TopicStore moved = TopicStore.json(forgetful);
+      moved.set("sink.transactional-id-prefix", target.name());
+      requireLoss(restore(whileRunning, moved), "no longer knows");
+
+      Job restored = restore(atStop, moved);
+      Await.until(
+          "the next record",
+          () -> {
+            restored.requireRunning();
+            return !moved.ids().isEmpty();
+          });
+      restored.cancel();
+      moved.requireExactly(1, 2);
+    }
+  }
+
   private String copyAndStop(int records) throws Exception {
     Job job = Pipeline.copy(flink, source, "", target);
     awaitRecords(job, records);
@@ -95,8 +125,12 @@ class DataLossTest {
   }
 
   private Job restore(String savepoint) {
+    return restore(savepoint, target);
+  }
+
+  private Job restore(String savepoint, Store into) {
     return Pipeline.copy(
-        flink, source, "", target, StateRecoveryOptions.SAVEPOINT_PATH.key(), savepoint);
+        flink, source, "", into, StateRecoveryOptions.SAVEPOINT_PATH.key(), savepoint);
   }
 
   private void awaitRecords(Job job, int records) throws Exception {

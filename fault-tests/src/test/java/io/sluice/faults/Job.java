@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.core.execution.CheckpointType;
 import org.apache.flink.core.execution.SavepointFormatType;
 
 /** A job on a {@link FlinkCluster}. */
@@ -40,6 +41,17 @@ record Job(FlinkCluster cluster, JobID id) {
     Await.until("a failure with: " + text, () -> failures().contains(text));
   }
 
+  void triggerCheckpoint() throws Exception {
+    awaitTasks();
+    cluster.client().triggerCheckpoint(id, CheckpointType.CONFIGURED);
+  }
+
+  /** Takes a savepoint and lets the job go on, which commits nothing. */
+  String savepoint() throws Exception {
+    awaitTasks();
+    return cluster.client().triggerSavepoint(id, savepoints(), SavepointFormatType.CANONICAL).get();
+  }
+
   /** Waits for a checkpoint that begins after this call. */
   void awaitCheckpoint() throws Exception {
     long begun = checkpoints().path("history").path(0).path("id").asLong();
@@ -57,7 +69,7 @@ record Job(FlinkCluster cluster, JobID id) {
 
   /** Stops the job with a savepoint, and gives its path. */
   String stop() throws Exception {
-    return stop(cluster.folder().resolve("savepoints").toUri().toString());
+    return stop(savepoints());
   }
 
   String stop(String savepoints) throws Exception {
@@ -73,6 +85,19 @@ record Job(FlinkCluster cluster, JobID id) {
   void cancel() throws Exception {
     cluster.client().cancel(id).get();
     awaitEnd(JobStatus.CANCELED);
+  }
+
+  /** Flink declines a checkpoint until every task runs. */
+  private void awaitTasks() throws Exception {
+    Await.until(
+        "all tasks to run",
+        () ->
+            cluster.get("/jobs/" + id).findParents("tasks").stream()
+                .allMatch(vertex -> vertex.at("/tasks/RUNNING").equals(vertex.get("parallelism"))));
+  }
+
+  private String savepoints() {
+    return cluster.folder().resolve("savepoints").toUri().toString();
   }
 
   private JsonNode checkpoints() throws IOException {

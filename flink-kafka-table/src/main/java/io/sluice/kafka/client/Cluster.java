@@ -3,6 +3,7 @@ package io.sluice.kafka.client;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -18,8 +19,10 @@ import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
+import org.apache.kafka.clients.admin.DescribeFeaturesOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.DescribeTransactionsOptions;
+import org.apache.kafka.clients.admin.FinalizedVersionRange;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
@@ -27,7 +30,6 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.admin.TransactionDescription;
-import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -41,6 +43,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.record.TimestampType;
 
 /** Asks a Kafka cluster about topics and offsets, and says plainly why it got no answer. */
@@ -126,16 +129,24 @@ public final class Cluster implements AutoCloseable {
         .orElse(false);
   }
 
-  /** What became of the last transaction under an id; unknown if another producer has it now. */
-  public TransactionState transactionState(String id, long producerId) {
+  /** The last transaction under an id; none if Kafka has forgotten it, or is too old to say. */
+  public Optional<TransactionDescription> lastTransaction(String id) {
     DescribeTransactionsOptions options =
         new DescribeTransactionsOptions().timeoutMs(timeoutMillis);
     return awaitUnless(
-            admin.describeTransactions(List.of(id), options).description(id),
-            TransactionalIdNotFoundException.class)
-        .filter(transaction -> transaction.producerId() == producerId)
-        .map(TransactionDescription::state)
-        .orElse(TransactionState.UNKNOWN);
+        admin.describeTransactions(List.of(id), options).description(id),
+        TransactionalIdNotFoundException.class,
+        UnsupportedVersionException.class);
+  }
+
+  /** Whether the end of each transaction raises its producer's epoch, as it does from Kafka 4. */
+  public boolean raisesEpochs() {
+    DescribeFeaturesOptions options = new DescribeFeaturesOptions().timeoutMs(timeoutMillis);
+    FinalizedVersionRange level =
+        await(admin.describeFeatures(options).featureMetadata())
+            .finalizedFeatures()
+            .get("transaction.version");
+    return level != null && level.maxVersionLevel() >= 2;
   }
 
   /** Creates a topic, with the broker's default partitions and replicas, unless it is there. */
@@ -180,11 +191,11 @@ public final class Cluster implements AutoCloseable {
     return offsets;
   }
 
-  private <T> Optional<T> awaitUnless(KafkaFuture<T> reply, Class<? extends Exception> harmless) {
+  private <T> Optional<T> awaitUnless(KafkaFuture<T> reply, Class<?>... harmless) {
     try {
       return Optional.ofNullable(await(reply));
     } catch (KafkaException e) {
-      if (harmless.isInstance(e.getCause())) {
+      if (Arrays.stream(harmless).anyMatch(type -> type.isInstance(e.getCause()))) {
         return Optional.empty();
       }
       throw e;

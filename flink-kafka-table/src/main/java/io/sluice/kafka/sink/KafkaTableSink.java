@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.connector.kafka.sink.KafkaPartitioner;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
@@ -101,8 +102,12 @@ public final class KafkaTableSink implements DynamicTableSink, SupportsWritingMe
       @Override
       public DataStreamSink<?> consumeDataStream(ProviderContext names, DataStream<RowData> rows) {
         settings.checkCanCommit(rows);
+        String savepoint =
+            rows.getExecutionEnvironment()
+                .getConfiguration()
+                .get(StateRecoveryOptions.SAVEPOINT_PATH);
         DataStreamSink<RowData> sink =
-            rows.sinkTo(new RowSink(settings, encoding)).name(table.name());
+            rows.sinkTo(new RowSink(settings, encoding, savepoint)).name(table.name());
         names.generateUid("sink").ifPresent(sink::uid);
         // As the planner does for a sink: at another parallelism, a key's changes would part ways.
         sink.getTransformation()

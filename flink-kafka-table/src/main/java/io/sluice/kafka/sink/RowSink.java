@@ -2,6 +2,8 @@ package io.sluice.kafka.sink;
 
 import io.sluice.kafka.table.Topics;
 import java.io.IOException;
+import java.lang.reflect.Field;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -25,15 +27,19 @@ import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.data.RowData;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's sink as Flink runs it. Its transactions and state are those of Flink's {@link
  * KafkaSink}, one of which is built where it is needed, so that no secret travels resolved.
+ *
+ * @param savepoint the path that the job starts from, if any
  */
-record RowSink(SinkSettings settings, RowEncoding encoding)
+record RowSink(SinkSettings settings, RowEncoding encoding, @Nullable String savepoint)
     implements TwoPhaseCommittingStatefulSink<RowData, KafkaWriterState, KafkaCommittable>,
         SupportsPostCommitTopology<KafkaCommittable> {
 
@@ -55,13 +61,34 @@ record RowSink(SinkSettings settings, RowEncoding encoding)
     TwoPhaseCommittingStatefulSink<
             ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
         sink = flinkSink(producer);
-    return new RowWriter(
-        sink.restoreWriter(context, state), records, settings, context.getProcessingTimeService());
+    var writer = sink.restoreWriter(context, state);
+    closeAdminOf(writer);
+    return new RowWriter(writer, records, settings, context.getProcessingTimeService());
+  }
+
+  /** Flink's writer lists pooled transactions as it starts, with a client that it never closes. */
+  private static void closeAdminOf(Object writer) throws IOException {
+    for (Field field : writer.getClass().getDeclaredFields()) {
+      if (Admin.class.isAssignableFrom(field.getType())) {
+        field.setAccessible(true);
+        try {
+          if (field.get(writer) instanceof Admin admin) {
+            admin.close(Duration.ZERO);
+          }
+        } catch (IllegalAccessException e) {
+          throw new IOException("Could not close the writer's admin client", e);
+        }
+      }
+    }
   }
 
   @Override
   public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) {
-    return new CheckedCommitter(flinkSink(producerProperties()).createCommitter(context), settings);
+    long restored = context.getRestoredCheckpointId().orElse(-1);
+    return new CheckedCommitter(
+        flinkSink(producerProperties()).createCommitter(context),
+        settings,
+        () -> savepoint != null && Savepoints.isStop(savepoint, restored));
   }
 
   @Override
