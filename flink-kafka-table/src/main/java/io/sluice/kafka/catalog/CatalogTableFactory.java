@@ -58,6 +58,10 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
     if (!connector(context).equals(KafkaTableFactory.IDENTIFIER)) {
       throw new ValidationException(
           "Only the tables of the databases 'kafka' and 'typed' can be written to.");
+    } else if (TopicTables.FRAMED_JSON.equals(context.getCatalogTable().getComment())) {
+      throw new ValidationException(
+          "The JSON of %s has a schema registry's frame, which Sluice does not write, so the topic's other readers would fail. To write plain JSON all the same, declare a table of your own."
+              .formatted(context.getObjectIdentifier().asSummaryString()));
     }
     return new KafkaTableFactory(secrets(context)).createDynamicTableSink(context);
   }

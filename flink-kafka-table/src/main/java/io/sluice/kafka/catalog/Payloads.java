@@ -36,7 +36,9 @@ record Payloads(Connection connection, String topic, Supplier<List<byte[]>> samp
       throw noColumns(
           "its records have more than " + InferredType.MAX_COLUMNS + " different fields");
     } else if (!columns.isEmpty()) {
-      return new Payload(columns, Map.of("format", "json"));
+      boolean framed = values.stream().anyMatch(WireFormat::isFramed);
+      return new Payload(
+          columns, Map.of("format", "json"), framed ? TopicTables.FRAMED_JSON : null);
     }
     OptionalInt newest =
         values.stream().filter(WireFormat::isFramed).mapToInt(WireFormat::schemaId).max();
@@ -64,7 +66,7 @@ record Payloads(Connection connection, String topic, Supplier<List<byte[]>> samp
     options.put(
         AVRO_PREFIX + ConfluentAvroFormatFactory.SCHEMA_ID.key(),
         Integer.toString(registered.id()));
-    return new Payload(AvroColumns.of(registered.schema()), options);
+    return new Payload(AvroColumns.of(registered.schema()), options, null);
   }
 
   private Optional<RegisteredSchema> lookUp(Lookup lookup) throws IOException {

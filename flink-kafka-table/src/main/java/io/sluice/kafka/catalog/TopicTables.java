@@ -21,8 +21,12 @@ import org.jspecify.annotations.Nullable;
 record TopicTables(Connection connection, boolean stream, @Nullable Duration watermark) {
   static final String BOUNDED_MODE = "scan.bounded.mode";
 
+  /** The comment of a table that takes no INSERT, which tells the user and the sink's factory. */
+  static final String FRAMED_JSON = "JSON with the frame of a schema registry. Read-only.";
+
   /** A topic's values, as columns and the options of their format. */
-  record Payload(List<DataTypes.Field> columns, Map<String, String> options) {}
+  record Payload(
+      List<DataTypes.Field> columns, Map<String, String> options, @Nullable String comment) {}
 
   CatalogTable raw(String topic) {
     Schema.Builder schema =
@@ -44,7 +48,7 @@ record TopicTables(Connection connection, boolean stream, @Nullable Duration wat
             "key",
             "value.fields-include",
             "EXCEPT_KEY");
-    return table(topic, schema, "timestamp", formats);
+    return table(topic, schema, "timestamp", formats).build();
   }
 
   CatalogTable typed(String topic, Payload payload) {
@@ -55,7 +59,7 @@ record TopicTables(Connection connection, boolean stream, @Nullable Duration wat
         .columnByMetadata(freeName("_partition", payload), DataTypes.INT(), "partition", true)
         .columnByMetadata(freeName("_offset", payload), DataTypes.BIGINT(), "offset", true)
         .columnByMetadata(time, DataTypes.TIMESTAMP_LTZ(3), "timestamp", true);
-    return table(topic, schema, time, payload.options());
+    return table(topic, schema, time, payload.options()).comment(payload.comment()).build();
   }
 
   /**
@@ -74,7 +78,7 @@ record TopicTables(Connection connection, boolean stream, @Nullable Duration wat
     }
   }
 
-  private CatalogTable table(
+  private CatalogTable.Builder table(
       String topic, Schema.Builder schema, String time, Map<String, String> formats) {
     Map<String, String> options = new HashMap<>(connection.brokerOptions());
     options.put("connector", KafkaTableFactory.IDENTIFIER);
@@ -84,7 +88,7 @@ record TopicTables(Connection connection, boolean stream, @Nullable Duration wat
     if (watermark != null) {
       schema.watermark(time, "`" + time + "` - " + interval(watermark));
     }
-    return CatalogTable.newBuilder().schema(schema.build()).options(options).build();
+    return CatalogTable.newBuilder().schema(schema.build()).options(options);
   }
 
   /** A field of the records keeps its name, and the metadata column gives way. */

@@ -132,15 +132,19 @@ class TypedTablesTest {
     registry.add("com.shop.Name", "'string'");
     String json = topic("\0\0\0\0\2{'a':1}");
     registry.add(json + "-value", "{}", Map.of("schemaType", "JSON"));
-    Sql sql =
-        create(
-            Sql.batch(), "schema-registry.url", registry.url(), "schema-registry.timeout", "2 s");
+    Sql sql = create(Sql.batch(), "schema-registry.url", registry.url());
     assertThat(sql.lines("SELECT `value` FROM k.typed." + topic("\0\0\0\0\1\2x")))
         .containsExactly("x");
     assertThat(columns(sql, "k.typed." + json)).startsWith("a BIGINT");
+    assertThat(
+            sql.error(
+                "INSERT INTO k.typed."
+                    + json
+                    + " /*+ OPTIONS('sink.parallelism' = '1') */ VALUES (2)"))
+        .contains("a schema registry's frame");
     assertThat(sql.error("DESCRIBE k.typed." + topic("\0\0\0\0\7\2")))
         .contains("schema id 7 is unknown");
-    registry.close();
+    registry.goDown();
     assertThat(sql.error("DESCRIBE k.typed." + topic("{'a':1}")))
         .contains(registry.url() + " is unreachable");
   }

@@ -38,6 +38,7 @@ public final class StandInRegistry implements AutoCloseable {
   private final Queue<HttpHandler> scripted = new ConcurrentLinkedQueue<>();
   private final HttpServer server;
   private volatile String authorization;
+  private volatile boolean down;
 
   public StandInRegistry() {
     this(null);
@@ -90,6 +91,11 @@ public final class StandInRegistry implements AutoCloseable {
     authorization = header;
   }
 
+  /** From now on it is out of service for so long that a client gives up at once. */
+  public void goDown() {
+    down = true;
+  }
+
   /** Answers the next request that has no such answer yet. */
   void next(HttpHandler handler) {
     scripted.add(handler);
@@ -110,6 +116,9 @@ public final class StandInRegistry implements AutoCloseable {
     HttpHandler script = scripted.poll();
     if (script != null) {
       script.handle(exchange);
+    } else if (down) {
+      exchange.getResponseHeaders().set("Retry-After", "3600");
+      reply(exchange, 503, "down");
     } else if (authorization != null && !authorization.equals(login)) {
       reply(exchange, 401, Map.of("error_code", 401, "message", "Refused " + login));
     } else if (path.startsWith("/schemas/ids/")) {
