@@ -70,6 +70,7 @@ class OptionsTest {
           SELECT | scan.startup.mode=group-offsets                      | properties.group.id
           SELECT | scan.bounded.mode=specific-offsets scan.bounded.specific-offsets=0:1 | partition:0,offset:42
           SELECT | properties.auto.offset.reset=smallest                | properties.auto.offset.reset
+          SELECT | properties.auto.offset.reset=by_duration:1h          | ISO-8601 duration
           SELECT | key.format=json                                      | 'key.format' and 'key.fields'
           SELECT | key.format=json key.fields=nope                      | names 'nope'
           SELECT | key.format=debezium-json key.fields=id               | cannot be a changelog format

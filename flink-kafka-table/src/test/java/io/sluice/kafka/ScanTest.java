@@ -184,8 +184,6 @@ class ScanTest {
                 "scan.on-error",
                 "skip",
                 "properties.default.api.timeout.ms",
-                "300",
-                "properties.request.timeout.ms",
                 "300");
     assertThat(sql.error("SELECT * FROM t")).contains("Kafka at " + nobody + " did not answer");
   }

@@ -80,7 +80,7 @@ final class Requests implements AutoCloseable {
     http.close();
   }
 
-  /** The first reply that is neither a 429 nor a 5xx. */
+  /** The first reply that is no 408, 429 or 5xx. */
   private Http.Reply send(int servers, IntFunction<HttpRequest> request, String who)
       throws IOException {
     long deadline = System.nanoTime() + settings.timeout().toNanos();
@@ -94,14 +94,15 @@ final class Requests implements AutoCloseable {
           Duration left = Duration.ofNanos(deadline - System.nanoTime());
           Duration limit = left.compareTo(perAttempt) < 0 ? left : perAttempt;
           Http.Reply reply = http.send(request.apply((attempt - 1) % servers), limit);
-          if (reply.status() != 429 && reply.status() < 500) {
+          if (reply.status() != 408 && reply.status() != 429 && reply.status() < 500) {
             return reply;
           }
           problem = describe(reply);
           pause = pause == 0 ? 0 : Math.max(pause, askedPauseMillis(reply));
-        } catch (Http.ReplyTooLarge | SSLHandshakeException e) {
-          throw new IOException(who + " cannot be used: " + e.getMessage(), e);
         } catch (IOException e) {
+          if (isLasting(e)) {
+            throw new IOException(who + " cannot be used: " + e.getMessage(), e);
+          }
           problem = e.getMessage() == null ? "no connection" : e.getMessage();
         }
         if (System.nanoTime() + (pause + FIRST_PAUSE_MILLIS) * 1_000_000 - deadline > 0) {
@@ -117,6 +118,13 @@ final class Requests implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException(who + " was still being asked");
     }
+  }
+
+  /** A server that goes down in a handshake fails it too, and may be back in a moment. */
+  private static boolean isLasting(IOException fault) {
+    return fault instanceof Http.ReplyTooLarge
+        || (fault instanceof SSLHandshakeException
+            && !String.valueOf(fault.getMessage()).startsWith("Remote host"));
   }
 
   private static long askedPauseMillis(Http.Reply reply) {

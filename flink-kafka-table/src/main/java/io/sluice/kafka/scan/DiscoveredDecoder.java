@@ -53,8 +53,9 @@ final class DiscoveredDecoder implements RecordDecoder {
       schema.deserialize(record, collector);
     } catch (IOException | RuntimeException e) {
       Throwable cause = e;
-      for (; cause.getCause() != null; cause = cause.getCause()) {
-        if (isNetworkFault(cause.getCause())) {
+      for (Throwable next = e; next != null; next = next.getCause()) {
+        cause = next;
+        if (isNotTheRecords(cause)) {
           throw e;
         }
       }
@@ -71,9 +72,15 @@ final class DiscoveredDecoder implements RecordDecoder {
     copy.accept(row);
   }
 
-  /** A registry that cannot be reached says nothing about the record. */
-  private static boolean isNetworkFault(Throwable cause) {
-    return cause instanceof SocketException
+  /** A registry that is down or refuses, or a class that is missing, says nothing of the record. */
+  static boolean isNotTheRecords(Throwable cause) {
+    // By name, since Confluent's client comes relocated. Its code 40403 is an unknown schema id.
+    boolean registryRefused =
+        cause.getClass().getSimpleName().equals("RestClientException")
+            && !String.valueOf(cause.getMessage()).endsWith("error code: 40403");
+    return registryRefused
+        || cause instanceof LinkageError
+        || cause instanceof SocketException
         || cause instanceof InterruptedIOException
         || cause instanceof UnknownHostException
         || cause instanceof SSLException;

@@ -12,6 +12,7 @@ import io.sluice.kafka.client.ClientSettings;
 import io.sluice.kafka.table.Topics;
 import java.io.Serializable;
 import java.time.Duration;
+import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -94,17 +95,24 @@ sealed interface Position extends Serializable {
     String reset = client.get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG).orElse("earliest");
     String byDuration = "by_duration:";
     if (reset.startsWith(byDuration)) {
-      return new Ago(Duration.parse(reset.substring(byDuration.length())));
+      try {
+        return new Ago(Duration.parse(reset.substring(byDuration.length())));
+      } catch (DateTimeParseException e) {
+        throw unknownReset(reset);
+      }
     }
     return switch (reset.toLowerCase(Locale.ROOT)) {
       case "earliest" -> new Earliest();
       case "latest" -> new Latest();
       case "none" -> null;
-      default ->
-          throw new ValidationException(
-              "Option 'properties.auto.offset.reset' is '%s'. It can be earliest, latest, none or by_duration:<ISO-8601 duration>."
-                  .formatted(reset));
+      default -> throw unknownReset(reset);
     };
+  }
+
+  private static ValidationException unknownReset(String reset) {
+    return new ValidationException(
+        "Option 'properties.auto.offset.reset' is '%s'. It can be earliest, latest, none or by_duration:<ISO-8601 duration>."
+            .formatted(reset));
   }
 
   private static Position offsets(

@@ -16,6 +16,7 @@ import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.RowKind;
+import org.apache.kafka.clients.CommonClientConfigs;
 
 /** The part of a table's definition that its source and its sink read alike. */
 @Internal
@@ -74,7 +75,15 @@ public final class TableOptions {
 
   public ClientSettings client() {
     // The helper's options have those that a compiled plan takes from the catalog again.
-    return ClientSettings.of(helper.getOptions().toMap());
+    ClientSettings client = ClientSettings.of(helper.getOptions().toMap());
+    // An admin client refuses a limit for a call that is below that for a request, 30 s by default.
+    return client
+        .get(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG)
+        .filter(millis -> millis.matches("\\d{1,5}") && Integer.parseInt(millis) < 30_000)
+        .map(
+            millis ->
+                client.withDefaults(Map.of(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, millis)))
+        .orElse(client);
   }
 
   /**

@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.ref.Reference;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -164,12 +169,13 @@ class RegistryClientTest {
   }
 
   @Test
-  void triesAgainAfter429And5xxAndADroppedConnection() throws IOException {
+  void triesAgainAfter408And429And5xxAndADroppedConnection() throws IOException {
     registry.next(exchange -> reply(exchange, 503, "busy"));
     registry.next(exchange -> exchange.close());
     registry.next(exchange -> reply(exchange, 429, "slow down"));
+    registry.next(exchange -> reply(exchange, 408, "too slow"));
     assertThat(fetch(id)).isEqualTo(STRING);
-    assertThat(registry.requests).hasSize(4);
+    assertThat(registry.requests).hasSize(5);
   }
 
   @Test
@@ -191,6 +197,25 @@ class RegistryClientTest {
     assertThat(fetch(id, "url", dead + ", " + registry.url())).isEqualTo(STRING);
     assertThat(failure("url", dead, "timeout", "300 ms"))
         .contains(dead + " is unreachable", "'x.timeout'");
+  }
+
+  @Test
+  void movesOnFromAServerThatGoesInTheHandshake() throws Exception {
+    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+      new Thread(() -> hangUp(server)).start();
+      String going = "https://127.0.0.1:" + server.getLocalPort();
+      assertThat(fetch(id, "url", going + "," + registry.url())).isEqualTo(STRING);
+    }
+  }
+
+  private static void hangUp(ServerSocket server) {
+    try (server;
+        Socket client = server.accept()) {
+      client.shutdownOutput();
+      client.getInputStream().readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Test
@@ -264,6 +289,24 @@ class RegistryClientTest {
         SECRET
       };
       assertThat(fetch(1, options)).isEqualTo(STRING);
+      String pem =
+          "-----BEGIN CERTIFICATE-----\n"
+              + Base64.getMimeEncoder().encodeToString(keys.getCertificate("mykey").getEncoded())
+              + "\n-----END CERTIFICATE-----\n";
+      assertThat(
+              fetch(
+                  1,
+                  "url",
+                  secure.url(),
+                  "properties.ssl.truststore.type",
+                  "PEM",
+                  "ssl.truststore.location",
+                  Files.writeString(folder.resolve("trust.pem"), pem).toString(),
+                  "ssl.keystore.location",
+                  store,
+                  "ssl.keystore.password",
+                  SECRET))
+          .isEqualTo(STRING);
       assertThat(failure("url", secure.url())).contains("certification path");
       options[1] = secure.url().replace("127.0.0.1", "localhost");
       assertThat(failure(options)).contains("No name matching localhost");
