@@ -1,8 +1,11 @@
 package io.sluice.faults;
 
-import java.io.IOException;
-import java.io.OutputStream;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.runtime.ObjectMethods;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.entrypoint.ClusterEntrypoint;
 import org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint;
@@ -31,10 +34,28 @@ final class FlinkMain {
     }
   }
 
+  /**
+   * Java 17 keeps the record class whose {@code equals}, {@code hashCode} or {@code toString} it
+   * linked last, and so that class's loader: each of the static method handles in {@link
+   * ObjectMethods} caches its last {@code asType}. The next record takes its place, so this never
+   * grows. A byte on standard input makes a record of this class's loader the last.
+   */
+  private static void displaceLastRecordClass() throws Throwable {
+    record Last(String text) {}
+    MethodHandles.Lookup lookup = MethodHandles.lookup();
+    MethodHandle getter =
+        lookup.findVirtual(Last.class, "text", MethodType.methodType(String.class));
+    for (String method : List.of("equals", "hashCode", "toString")) {
+      ObjectMethods.bootstrap(lookup, method, MethodHandle.class, Last.class, "text", getter);
+    }
+  }
+
   private static void dieWithParent() {
     try {
-      System.in.transferTo(OutputStream.nullOutputStream());
-    } catch (IOException e) {
+      while (System.in.read() >= 0) {
+        displaceLastRecordClass();
+      }
+    } catch (Throwable e) {
       e.printStackTrace();
     }
     Runtime.getRuntime().halt(0);

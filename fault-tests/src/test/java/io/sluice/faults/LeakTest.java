@@ -43,12 +43,12 @@ class LeakTest {
 
   @Test
   void nineJobs() throws Exception {
-    requireNoLeak(FlinkCluster.shared(), 9, 0);
+    requireNoLeak(FlinkCluster.shared(), 9);
   }
 
   @LongTest
   void aHundredJobs() throws Exception {
-    requireNoLeak(FlinkCluster.shared(), JOBS, 0);
+    requireNoLeak(FlinkCluster.shared(), JOBS);
   }
 
   @LongTest
@@ -65,12 +65,11 @@ class LeakTest {
             ObjectMapper.class,
             JsonProperty.class,
             JavaDoubleParser.class)) {
-      // One job's class loader stays in each process, however many jobs there were.
-      requireNoLeak(flink, JOBS, 1);
+      requireNoLeak(flink, JOBS);
     }
   }
 
-  private void requireNoLeak(FlinkCluster flink, int jobs, int loaders) throws Exception {
+  private void requireNoLeak(FlinkCluster flink, int jobs) throws Exception {
     try (Registry registry = new Registry()) {
       Path files = flink.newFolder();
       Files.writeString(files.resolve("broken.csv"), "id,text\nbroken\n");
@@ -82,6 +81,8 @@ class LeakTest {
               TopicStore.json(kafka),
               TopicStore.avro(kafka, registry),
               new FolderStore(flink.newFolder()));
+      // Flink's writer opens one more client under this strategy.
+      ((TopicStore) targets.get(0)).set("sink.transaction-naming-strategy", "pooling");
       for (Store source : sources) {
         source.append(0, 10);
       }
@@ -96,8 +97,8 @@ class LeakTest {
             "the jobs' remains to go",
             () -> {
               left.clear();
-              left.addAll(remains(flink.jobManager(), registry, loaders));
-              left.addAll(remains(flink.taskManager(), registry, loaders));
+              left.addAll(remains(flink.jobManager(), registry));
+              left.addAll(remains(flink.taskManager(), registry));
               return left.isEmpty();
             });
       } finally {
@@ -134,7 +135,7 @@ class LeakTest {
   }
 
   /** The threads, class loaders, connections and open files of jobs. */
-  private List<String> remains(Process process, Registry registry, int loaders) throws Exception {
+  private List<String> remains(Process process, Registry registry) throws Exception {
     List<String> remains = new ArrayList<>();
     jcmd(process, "Thread.print").stream()
         .filter(line -> line.startsWith("\"") && OF_A_JOB.matcher(line.split("\"")[1]).find())
@@ -160,9 +161,11 @@ class LeakTest {
     }
     // Last, since it collects garbage, which would close what was only forgotten.
     if (remains.isEmpty()) {
+      // The JDK itself keeps the last record class that it linked: see FlinkMain.
+      process.getOutputStream().write(0);
+      process.getOutputStream().flush();
       jcmd(process, "GC.class_histogram").stream()
           .filter(line -> line.endsWith("ChildFirstClassLoader"))
-          .filter(line -> Integer.parseInt(line.strip().split(" +")[1]) > loaders)
           .forEach(remains::add);
     }
     return remains;
