@@ -66,6 +66,16 @@ final class Pipeline implements AutoCloseable {
     awaitMoreThan(fed);
   }
 
+  /** Keeps the records coming meanwhile: a job that has none to copy meets no fault. */
+  void awaitFailure(String text) throws Exception {
+    Await.until(
+        "a failure with: " + text,
+        () -> {
+          arrived = target.ids().size();
+          return job.failures().contains(text);
+        });
+  }
+
   void addPartitions() throws Exception {
     source.addPartition();
     target.addPartition();

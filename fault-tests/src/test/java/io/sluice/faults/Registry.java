@@ -33,8 +33,7 @@ final class Registry implements AutoCloseable {
   }
 
   String options() {
-    return "'format' = 'avro-confluent', 'avro-confluent.url' = '%s', 'avro-confluent.timeout' = '2 s'"
-        .formatted(url());
+    return "'format' = 'avro-confluent', 'avro-confluent.url' = '%s'".formatted(url());
   }
 
   void start() throws IOException {

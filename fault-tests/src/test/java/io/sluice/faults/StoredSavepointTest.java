@@ -6,6 +6,7 @@ import io.sluice.localkafka.LocalKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +88,9 @@ class StoredSavepointTest {
     Store source = new FolderStore(output.resolveSibling("in"), HERE + name + "/in");
     Store target = new FolderStore(output, HERE + name + "/out");
     source.append(0, ROWS);
+    // A file is known by its size and time, and the savepoints hold this one.
+    Files.setLastModifiedTime(
+        output.resolveSibling("in/part=0/0.csv"), FileTime.fromMillis(1798897844018L));
     if (NEW != null) {
       store(Pipeline.partWay(flink, source, target), version.resolve("csv"));
       copy(output, version.resolve("csv-output"));

@@ -142,14 +142,18 @@ final class TopicStore implements Store {
         .all()
         .get();
     // A producer's first batch may be refused while the leader is still taking the partition on.
-    kafka.records(name);
+    ends(partitions + 1);
     partitions++;
   }
 
   /** The offset after the last record of each partition, committed or not. */
   Map<TopicPartition, Long> ends() throws Exception {
+    return ends(partitions);
+  }
+
+  private Map<TopicPartition, Long> ends(int count) throws Exception {
     Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
-    IntStream.range(0, partitions)
+    IntStream.range(0, count)
         .forEach(partition -> latest.put(new TopicPartition(name, partition), OffsetSpec.latest()));
     return kafka.admin().listOffsets(latest).all().get().entrySet().stream()
         .collect(Collectors.toMap(Map.Entry::getKey, end -> end.getValue().offset()));

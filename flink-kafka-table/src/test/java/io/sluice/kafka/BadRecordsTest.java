@@ -4,12 +4,22 @@ import static io.sluice.kafka.TestTopic.KAFKA;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.core.scan.ScanGate;
 import io.sluice.testing.Sql;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.Appender;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.appender.WriterAppender;
+import org.apache.logging.log4j.core.config.Configurator;
 import org.junit.jupiter.api.Test;
 
 /** The four modes of {@code scan.on-error}. */
@@ -64,6 +74,31 @@ class BadRecordsTest {
     Sql sql = MIXED.declare(Sql.batch(), COLUMNS, "scan.on-error", "skip");
     assertThat(sql.lines("SELECT id FROM t WHERE id > 0")).containsExactly("1", "4");
     assertThat(sql.lines("SELECT COUNT(*) FROM t")).containsExactly("2");
+  }
+
+  @Test
+  void afterTheFirstTenOneIsLoggedEveryTenSeconds() {
+    TestTopic topic = TestTopic.create(1);
+    KAFKA.send(topic.name(), Collections.nCopies(500, "broken").toArray(String[]::new));
+    Sql sql = topic.declare(Sql.batch(), COLUMNS, "scan.on-error", "skip");
+    StringWriter log = new StringWriter();
+    Appender capture = WriterAppender.newBuilder().setName("capture").setTarget(log).build();
+    capture.start();
+    LoggerContext logging = LoggerContext.getContext(false);
+    Configurator.setLevel(ScanGate.class, Level.WARN);
+    logging.getLogger(ScanGate.class.getName()).addAppender(capture);
+
+    Instant start = Instant.now();
+    try {
+      assertThat(sql.rows("SELECT * FROM t")).isEmpty();
+    } finally {
+      logging.reconfigure();
+    }
+
+    long intervals = Duration.between(start, Instant.now()).toSeconds() / 10;
+    assertThat(log.toString().lines().filter(line -> line.contains(topic.name() + ",")).count())
+        .isBetween(10L, 10 + intervals);
+    assertThat(sql.sourceCounter("numBrokenRecords")).isEqualTo(500);
   }
 
   @Test

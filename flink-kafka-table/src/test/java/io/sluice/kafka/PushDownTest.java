@@ -149,6 +149,8 @@ class PushDownTest {
             Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic.name()), List.of(stamp)))
         .all()
         .get();
+    // The broker learns of the change a moment after the controller, and before any later topic.
+    TestTopic.create(1);
     Sql sql = topic.declare(Sql.batch(), COLUMNS);
 
     assertThat(sql.lines("SELECT id FROM t WHERE ts < TO_TIMESTAMP_LTZ(2000, 3)"))

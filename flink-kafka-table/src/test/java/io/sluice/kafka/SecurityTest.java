@@ -8,12 +8,15 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.sluice.localkafka.LocalKafka;
 import io.sluice.localkafka.LocalKafkaBuilder;
 import io.sluice.testing.Sql;
+import java.io.File;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -54,6 +57,8 @@ class SecurityTest {
   private static final String PASSWORD = "right-" + SECRET;
   private static final String PLAIN = "org.apache.kafka.common.security.plain.PlainLoginModule";
   private static final String SCRAM = "org.apache.kafka.common.security.scram.ScramLoginModule";
+  private static final String OAUTH =
+      "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub=\"alice\";";
   private static final String COPY = "INSERT INTO target SELECT * FROM source";
 
   @TempDir private static Path folder;
@@ -70,6 +75,11 @@ class SecurityTest {
         keytool, "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1".split(" "));
     Collections.addAll(keytool, "-keystore", keys(), "-storepass", PASSWORD);
     assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
+    KeyStore store = KeyStore.getInstance(new File(keys()), PASSWORD.toCharArray());
+    String certificate = pem("CERTIFICATE", store.getCertificate("mykey").getEncoded());
+    String key = pem("PRIVATE KEY", store.getKey("mykey", PASSWORD.toCharArray()).getEncoded());
+    Files.writeString(folder.resolve("trust.pem"), certificate);
+    Files.writeString(folder.resolve("key.pem"), key + certificate);
     Properties secrets = new Properties();
     secrets.putAll(Map.of("password", PASSWORD, "line", jaas(SCRAM, PASSWORD), "broken", PASSWORD));
     try (Writer file = Files.newBufferedWriter(folder.resolve("secrets"))) {
@@ -80,7 +90,7 @@ class SecurityTest {
         LocalKafka.builder()
             .listener("SSL", "SSL")
             .setting("ssl.client.auth", "required")
-            .setting("sasl.enabled.mechanisms", "PLAIN,SCRAM-SHA-512");
+            .setting("sasl.enabled.mechanisms", "PLAIN,SCRAM-SHA-512,OAUTHBEARER");
     stores(PASSWORD).forEach(broker::setting);
     for (String listener : List.of("SASL_PLAINTEXT", "SASL_SSL")) {
       String prefix = "listener.name." + listener.toLowerCase(Locale.ROOT);
@@ -89,6 +99,7 @@ class SecurityTest {
           .setting(
               prefix + ".plain.sasl.jaas.config",
               "%s required user_alice=\"%s\";".formatted(PLAIN, PASSWORD))
+          .setting(prefix + ".oauthbearer.sasl.jaas.config", OAUTH)
           .setting(prefix + ".scram-sha-512.sasl.jaas.config", SCRAM + " required;");
     }
     kafka = broker.start();
@@ -129,6 +140,8 @@ class SecurityTest {
         Named.of("PLAIN", plain(PASSWORD)),
         Named.of("SCRAM over TLS", scram(jaas(SCRAM, PASSWORD))),
         Named.of("a client certificate", tls(PASSWORD)),
+        Named.of("PEM files", pemFiles()),
+        Named.of("OAUTHBEARER", sasl("SASL_PLAINTEXT", "OAUTHBEARER", OAUTH)),
         Named.of("the whole line from a file", withFiles(scram(fromFile("line")))),
         Named.of("the password from a file", withFiles(plain(fromFile("password")))));
   }
@@ -202,6 +215,22 @@ class SecurityTest {
         .doesNotContain(SECRET);
     assertThat(failureOf(() -> sql.run("INSERT INTO t VALUES (1)")))
         .contains(complaint)
+        .doesNotContain(SECRET);
+  }
+
+  @Test
+  void aCatalogWithATrustStoreLogsInOverTls() {
+    String topic = kafka.newTopic("listed", 1);
+    kafka.send(topic, "{\"id\":1}");
+    Sql sql =
+        Sql.batch()
+            .run(
+                "CREATE CATALOG k WITH ('type' = 'kafka', 'properties.bootstrap.servers' = '%s', 'user' = 'alice', 'password' = '%s', 'properties.ssl.truststore.location' = '%s', 'properties.ssl.truststore.password' = '%2$s')",
+                kafka.bootstrapServers("SASL_SSL"), PASSWORD, keys());
+
+    assertThat(sql.lines("SELECT id FROM k.typed." + topic)).containsExactly("1");
+    assertThat(sql.lines("SHOW CREATE TABLE k.typed." + topic).get(0))
+        .contains("SASL_SSL")
         .doesNotContain(SECRET);
   }
 
@@ -311,6 +340,31 @@ class SecurityTest {
     Map<String, String> login = listener("SSL");
     login.putAll(stores(password));
     return login;
+  }
+
+  private static Map<String, String> pemFiles() {
+    Map<String, String> login = listener("SSL");
+    login.putAll(
+        Map.of(
+            "ssl.keystore.type",
+            "PEM",
+            "ssl.keystore.location",
+            folder.resolve("key.pem").toString(),
+            "ssl.truststore.type",
+            "PEM",
+            "ssl.truststore.location",
+            folder.resolve("trust.pem").toString()));
+    return login;
+  }
+
+  private static String pem(String label, byte[] bytes) {
+    return "-----BEGIN "
+        + label
+        + "-----\n"
+        + Base64.getMimeEncoder().encodeToString(bytes)
+        + "\n-----END "
+        + label
+        + "-----\n";
   }
 
   private static Map<String, String> sasl(String protocol, String mechanism, String line) {

@@ -138,7 +138,10 @@ class SinkTest {
   @Test
   void batchesAreSplitForATopicThatTakesOnlySmallOnes() {
     TestTopic topic = TestTopic.create(1, Map.of("max.message.bytes", "2000"));
-    Sql sql = topic.declare(Sql.batch(), "id INT");
+    // A new producer's small batch could overtake a refused one, which the broker then never takes.
+    Sql sql =
+        topic.declare(
+            Sql.batch(), "id INT", "properties.max.in.flight.requests.per.connection", "1");
     sql.run("CREATE TABLE g (id INT) WITH ('connector' = 'datagen', 'number-of-rows' = '3000')")
         .run("INSERT INTO t SELECT * FROM g");
     assertThat(topic.contents()).hasSize(3000);

@@ -7,9 +7,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,6 +75,7 @@ class LocalKafkaTest {
   }
 
   @Test
+  @Timeout(240)
   void theBrokerEndsWhenItsParentIsKilled(@TempDir Path temp) throws Exception {
     Process parent =
         new ProcessBuilder(
@@ -90,7 +91,10 @@ class LocalKafkaTest {
 
     parent.destroyForcibly();
 
-    broker.onExit().get(60, TimeUnit.SECONDS);
+    // Not onExit: where nothing reaps orphans, as in some containers, a zombie counts as alive.
+    while (broker.info().command().isPresent()) {
+      Thread.sleep(50);
+    }
     assertThat(temp).isEmptyDirectory();
   }
 

@@ -2,10 +2,13 @@ package io.sluice.kafka.avro;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.kafka.KafkaTable;
 import io.sluice.kafka.registry.StandInRegistry;
 import io.sluice.localkafka.LocalKafka;
 import io.sluice.testing.Sql;
 import java.util.List;
+import java.util.function.Supplier;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AutoClose;
@@ -54,10 +57,35 @@ class AvroTableTest {
     Sql sql =
         table(
             "id INT",
-            "'format' = 'avro-confluent', 'avro-confluent.url' = '%s', 'avro-confluent.timeout' = '2 s', 'scan.on-error' = 'skip'");
+            "'format' = 'avro-confluent', 'avro-confluent.url' = '%s', 'scan.on-error' = 'skip'");
     assertThat(sql.lines("SELECT id FROM t")).containsExactly("2");
-    registry.close();
+    registry.goDown();
     assertThat(sql.error("SELECT id FROM t")).contains("is unreachable");
+  }
+
+  @Test
+  void theBuilderUsesARegistryAndStartsAtEitherEnd() {
+    Supplier<KafkaTable> table =
+        () ->
+            KafkaTable.builder()
+                .bootstrapServers(KAFKA.bootstrapServers())
+                .topic(topic)
+                .avroWithRegistry(registry.url())
+                .field("id", DataTypes.INT())
+                .bounded();
+    Sql sql = Sql.batch();
+    // Left to itself, the first would start at the end, and the second at the beginning.
+    sql.tables()
+        .createTemporaryTable(
+            "early",
+            table.get().property("auto.offset.reset", "latest").startFromEarliest().build());
+    sql.tables().createTemporaryTable("late", table.get().startFromLatest().build());
+
+    sql.run("INSERT INTO early VALUES 7");
+
+    assertThat(registry.requests).containsExactly("POST /subjects/" + topic + "-value/versions");
+    assertThat(sql.lines("SELECT 'e', id FROM early UNION ALL SELECT 'l', id FROM late"))
+        .containsExactly("e, 7");
   }
 
   private Sql table(String columns, String options) {

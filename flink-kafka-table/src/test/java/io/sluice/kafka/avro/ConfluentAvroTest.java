@@ -58,7 +58,7 @@ class ConfluentAvroTest {
 
   @Test
   void aRecordWithoutAUsableSchemaIsBrokenButALostRegistryIsAFault() {
-    Codec codec = Codec.of("id INT", "url", registry.url(), "timeout", "2 s");
+    Codec codec = Codec.of("id INT", "url", registry.url());
     int protobuf = registry.add("p", "syntax = 'proto3';", Map.of("schemaType", "PROTOBUF"));
     int invalid = registry.add("i", "{'type':'nothing'}");
     assertThat(codec.show(framed(99)))
@@ -67,7 +67,7 @@ class ConfluentAvroTest {
     assertThat(codec.show(framed(invalid))).contains("BROKEN", "not a valid Avro schema");
     assertThat(codec.show(new byte[] {2, 0, 0, 0, 1})).contains("BROKEN", "zero byte");
     assertThat(codec.show(framed(oldId, (byte) 2))).contains("BROKEN", "cut off", "schema id 1");
-    registry.close();
+    registry.goDown();
     assertThat(codec.show(oldRecord)).isEqualTo("[1]");
     assertThatThrownBy(() -> codec.read(newRecord))
         .isInstanceOf(UncheckedIOException.class)

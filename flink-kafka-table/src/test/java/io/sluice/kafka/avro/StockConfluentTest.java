@@ -8,9 +8,8 @@ import io.sluice.kafka.registry.RegistryClient;
 import io.sluice.kafka.registry.RegistrySettings;
 import io.sluice.kafka.registry.StandInRegistry;
 import io.sluice.kafka.registry.WireFormat;
+import io.sluice.localkafka.Ports;
 import io.sluice.testing.RandomData;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,10 +65,7 @@ class StockConfluentTest {
   @Test
   @EnabledIfEnvironmentVariable(named = "SLUICE_REGISTRY_JAR", matches = ".+")
   void alsoThroughARealRegistry() throws Exception {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = Ports.free();
     Process server =
         new ProcessBuilder(
                 System.getProperty("java.home") + "/bin/java",
