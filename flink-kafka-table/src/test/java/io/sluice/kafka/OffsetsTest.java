@@ -80,7 +80,7 @@ class OffsetsTest {
     }
     // Closing only asks the job to end, and it must not read and commit the next record.
     CommonTestUtils.waitForJobStatus(
-        first.getJobClient().orElseThrow(), List.of(JobStatus.CANCELED));
+        first.getJobClient().orElseThrow(), List.of(JobStatus.CANCELLING, JobStatus.CANCELED));
     topic.send(0, null, "{'id':3}");
 
     assertThat(sql.firstLines("SELECT * FROM t", 1)).containsExactly("3");

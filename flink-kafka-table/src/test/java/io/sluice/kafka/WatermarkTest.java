@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.testing.Sql;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.Producer;
 import org.junit.jupiter.api.Test;
 
 class WatermarkTest {
@@ -37,9 +38,19 @@ class WatermarkTest {
   }
 
   @Test
-  void aPartitionThatHasGoneQuietDoesNotEither() {
+  void aPartitionThatHasGoneQuietAfterTransactionsDoesNotEither() {
     TestTopic topic = fill(2);
-    KAFKA.send(List.of(topic.record(1, 500L, null, "{}")));
+    try (Producer<byte[], byte[]> producer =
+        KAFKA.newProducer(Map.of("transactional.id", topic.name()))) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      producer.send(topic.record(1, 500L, null, "{}"));
+      producer.commitTransaction();
+      producer.beginTransaction();
+      producer.send(topic.record(1, 600L, null, "{}"));
+      producer.flush();
+      producer.abortTransaction();
+    }
     Sql sql = topic.declare(Sql.streaming(), COLUMNS, "scan.idle-partition-timeout", "200 ms");
     assertThat(sql.run("CREATE VIEW v AS SELECT * FROM t").firstLines(WINDOWS, 1))
         .containsExactly("10, 3");

@@ -2,7 +2,6 @@ package io.sluice.kafka.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +9,6 @@ import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.table.data.RowData;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -28,7 +26,6 @@ final class IdlePartitions {
   private final Map<TopicPartition, State> states = new HashMap<>();
   private @Nullable ReaderOutput<RowData> output;
   private @Nullable State current;
-  private boolean starved;
   private int reportsWithoutSplits;
 
   /** Where the partitions begin and end, as the enumerator last heard. */
@@ -46,7 +43,6 @@ final class IdlePartitions {
     long reportedNext;
     long reportedEnd = -1;
     int quietReports;
-    boolean paused;
     boolean idle;
 
     State(KafkaPartitionSplit split) {
@@ -64,18 +60,10 @@ final class IdlePartitions {
     splits.forEach(split -> states.put(split.getTopicPartition(), new State(split)));
   }
 
-  void pauseOrResume(Collection<String> paused, Collection<String> resumed) {
-    for (State state : states.values()) {
-      String id = KafkaPartitionSplit.toSplitId(state.partition);
-      state.paused = paused.contains(id) || (state.paused && !resumed.contains(id));
-    }
-  }
-
-  void polled(ReaderOutput<RowData> readerOutput, InputStatus status) {
+  void polled(ReaderOutput<RowData> readerOutput) {
     if (output != readerOutput) {
       output = readerOutput;
     }
-    starved |= status == InputStatus.NOTHING_AVAILABLE;
   }
 
   void saw(ConsumerRecord<?, ?> record) {
@@ -97,16 +85,15 @@ final class IdlePartitions {
     for (State state : states.values()) {
       long end = report.ends().getOrDefault(state.partition, -1L);
       long next = Math.max(state.next, report.earliest().getOrDefault(state.partition, 0L));
-      // Transaction markers may lie before the end: a reader that ran dry has passed them.
-      boolean readToEnd = next >= end || (starved && !state.paused);
+      // Transaction markers at the end count as read by their stand-in, of OffsetGaps.
       boolean quiet =
-          end >= 0 && end == state.reportedEnd && state.next == state.reportedNext && readToEnd;
+          end >= 0 && end == state.reportedEnd && state.next == state.reportedNext && next >= end;
       state.quietReports = quiet ? state.quietReports + 1 : 0;
       state.reportedEnd = end;
       state.reportedNext = state.next;
       setIdle(state, state.quietReports >= REPORTS_PER_TIMEOUT);
     }
-    starved = false;
+
     reportsWithoutSplits = states.isEmpty() ? reportsWithoutSplits + 1 : 0;
     if (output != null && reportsWithoutSplits >= REPORTS_PER_TIMEOUT) {
       output.markIdle();

@@ -5,7 +5,6 @@ import io.sluice.core.scan.ScanGate;
 import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.client.DataLossException;
 import java.io.IOException;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -79,9 +78,8 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
   @Override
   public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
     try {
-      InputStatus status = super.pollNext(output);
-      idlePartitions.polled(output, status);
-      return status;
+      idlePartitions.polled(output);
+      return super.pollNext(output);
     } catch (RuntimeException e) {
       Optional<OffsetOutOfRangeException> lost =
           ExceptionUtils.findThrowable(e, OffsetOutOfRangeException.class);
@@ -131,12 +129,6 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
                       split.getStoppingOffset().orElse(KafkaPartitionSplit.NO_STOPPING_OFFSET)))
           .toList();
     }
-  }
-
-  @Override
-  public void pauseOrResumeSplits(Collection<String> toPause, Collection<String> toResume) {
-    idlePartitions.pauseOrResume(toPause, toResume);
-    super.pauseOrResumeSplits(toPause, toResume);
   }
 
   @Override
