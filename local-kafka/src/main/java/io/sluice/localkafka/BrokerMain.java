@@ -2,10 +2,13 @@ package io.sluice.localkafka;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
+import org.apache.kafka.common.utils.Exit;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 
@@ -39,7 +42,10 @@ final class BrokerMain {
   private static void dieWithParent(Path folder) {
     try {
       System.in.transferTo(OutputStream.nullOutputStream());
-      Utils.delete(folder.toFile());
+      // The broker goes on writing by path, and would halt this JVM on losing its folder.
+      Exit.setHaltProcedure((status, message) -> LockSupport.park());
+      Exit.setExitProcedure((status, message) -> LockSupport.park());
+      Utils.delete(Files.move(folder, Path.of(folder + "-gone")).toFile());
     } catch (IOException e) {
       e.printStackTrace();
     } finally {

@@ -9,7 +9,6 @@ import java.nio.file.FileSystems;
 import java.nio.file.PathMatcher;
 import java.nio.file.Paths;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public record FileListing(Path path, @Nullable String pattern) implements Serializable {
   private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[{]");
-  private static final int ATTEMPTS = 10;
+  private static final int ATTEMPTS = 100;
   private static final int MAX_DEPTH = 100;
 
   public static FileListing of(ReadableConfig options) {
@@ -103,13 +102,18 @@ public record FileListing(Path path, @Nullable String pattern) implements Serial
 
   /** A folder's entries, without the hidden ones. */
   public static List<FileStatus> visibleEntries(FileSystem files, Path folder) throws IOException {
+    return entries(files, folder).stream().filter(entry -> !isHidden(entry)).toList();
+  }
+
+  /** A folder's entries, also while others come and go. */
+  public static List<FileStatus> entries(FileSystem files, Path folder) throws IOException {
     for (int attempt = 1; ; attempt++) {
       try {
         FileStatus[] entries = files.listStatus(folder);
         if (entries == null) {
           throw new IOException("Could not list the folder " + folder);
         }
-        return Arrays.stream(entries).filter(entry -> !isHidden(entry)).toList();
+        return List.of(entries);
       } catch (FileNotFoundException e) {
         // The local file system fails if an entry is renamed meanwhile, as a sink's parts are.
         if (attempt == ATTEMPTS) {

@@ -2,12 +2,11 @@ package io.sluice.query.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.csv.scan.FileListing;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FileStatus;
@@ -17,6 +16,8 @@ import org.apache.flink.core.fs.Path;
 /** Small operations on any of Flink's file systems. */
 @Internal
 public final class Folders {
+  private static final int DELETE_ATTEMPTS = 1000;
+
   private Folders() {}
 
   /** A path with a scheme, which means the same in every process. */
@@ -33,13 +34,14 @@ public final class Folders {
     if (!exists(folder)) {
       return List.of();
     }
-    FileStatus[] entries = folder.getFileSystem().listStatus(folder);
-    if (entries == null && exists(folder)) {
-      throw new IOException("Could not list " + folder);
-    } else if (entries == null) {
+    try {
+      return FileListing.entries(folder.getFileSystem(), folder);
+    } catch (IOException e) {
+      if (exists(folder)) {
+        throw e;
+      }
       return List.of();
     }
-    return Arrays.stream(entries).filter(Objects::nonNull).toList();
   }
 
   public static boolean exists(Path path) throws IOException {
@@ -47,8 +49,12 @@ public final class Folders {
   }
 
   public static void delete(Path path) throws IOException {
-    if (!path.getFileSystem().delete(path, true) && exists(path)) {
-      throw new IOException("Could not delete " + path);
+    // An attempt ends at a file that has just gone, and Flink deletes checkpoints after a job's
+    // end.
+    for (int attempt = 1; !path.getFileSystem().delete(path, true) && exists(path); attempt++) {
+      if (attempt == DELETE_ATTEMPTS) {
+        throw new IOException("Could not delete " + path);
+      }
     }
   }
 

@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Lease implements Closeable {
   private static final int PERIODS_TO_EXPIRE = 5;
+  private static final long LOOK_MILLIS = 500;
 
   private final Path file;
   private final ScheduledExecutorService renewals =
@@ -50,8 +51,13 @@ final class Lease implements Closeable {
 
   private static boolean staysFor(Path file, String token, Duration time)
       throws IOException, InterruptedException {
-    Thread.sleep(time.toMillis());
-    return !Folders.exists(file) || Folders.read(file).equals(token);
+    for (long left = time.toMillis(); left > 0; left -= LOOK_MILLIS) {
+      Thread.sleep(Math.min(left, LOOK_MILLIS));
+      if (Folders.exists(file) && !Folders.read(file).equals(token)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static String renew(Path file) throws IOException {

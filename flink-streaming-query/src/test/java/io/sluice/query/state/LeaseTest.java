@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LeaseTest {
-  private static final Duration PERIOD = Duration.ofMillis(200);
+  private static final Duration PERIOD = Duration.ofMillis(50);
 
   @TempDir Path folder;
 
@@ -19,7 +19,8 @@ class LeaseTest {
     Path left = Files.writeString(folder.resolve("lock"), "of a run that was killed");
     var file = Folders.absolute(left.toString());
     try (Closeable held = Lease.tryLock(file, PERIOD).orElseThrow()) {
-      assertThat(Lease.tryLock(file, PERIOD)).as("while %s is held", held).isEmpty();
+      // However late the holder renews, it does so within this contender's patience.
+      assertThat(Lease.tryLock(file, Duration.ofMinutes(1))).as("while %s is held", held).isEmpty();
     }
     assertThat(left).doesNotExist();
   }
