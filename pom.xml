@@ -245,6 +245,7 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <runOrder>alphabetical</runOrder>
             <systemPropertyVariables>
               <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
@@ -280,6 +281,7 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <runOrder>alphabetical</runOrder>
             <systemPropertyVariables>
               <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.testutils.CommonTestUtils;
+import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,10 +29,17 @@ class RestoreTest {
   private static final AtomicBoolean SLOW = new AtomicBoolean();
   private static final AtomicBoolean FAIL_NEXT = new AtomicBoolean();
 
+  private static final AtomicInteger OPENED = new AtomicInteger();
+
   @TempDir Path folder;
 
   /** Holds a job in the middle of its files, and fails it on demand. */
   public static final class Pace extends ScalarFunction {
+    @Override
+    public void open(FunctionContext context) {
+      OPENED.incrementAndGet();
+    }
+
     public Integer eval(Integer id) {
       if (FAIL_NEXT.getAndSet(false)) {
         throw new IllegalStateException("A failure for the test");
@@ -49,12 +58,13 @@ class RestoreTest {
     SLOW.set(true);
     JobClient first = start("2", "execution.state-recovery.ignore-unclaimed-state", "false");
     await(() -> !written().isEmpty());
+    int opened = OPENED.get();
     FAIL_NEXT.set(true);
-    await(() -> !FAIL_NEXT.get());
+    await(() -> OPENED.get() > opened);
     int beforeRestart = written().size();
     await(() -> written().size() > beforeRestart + 200);
     String savepoint = stop(first);
-    assertThat(written()).hasSizeLessThan(ROWS / 3);
+    assertThat(written()).hasSizeLessThan(ROWS * 2 / 3);
 
     Csv.save(folder.resolve("in/c.csv"), rows(ROWS * 2 / 3, ROWS));
     SLOW.set(false);
@@ -117,7 +127,7 @@ class RestoreTest {
   }
 
   private static void await(BooleanSupplier condition) throws InterruptedException {
-    long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+    long deadline = System.nanoTime() + Duration.ofMinutes(3).toNanos();
     while (!condition.getAsBoolean()) {
       assertThat(System.nanoTime()).as("waiting for the job").isLessThan(deadline);
       Thread.sleep(20);

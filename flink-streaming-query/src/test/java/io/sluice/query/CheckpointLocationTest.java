@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,12 +31,7 @@ class CheckpointLocationTest {
     assertThatThrownBy(() -> once(toJson(orders.query(AMOUNTS))))
         .hasMessageContaining("Another run is using");
 
-    // This leaves what a kill just after a savepoint would, and a later one that was cut short.
-    killed
-        .job()
-        .triggerSavepoint(
-            folder.resolve("state/state").toUri().toString(), SavepointFormatType.CANONICAL)
-        .get();
+    Orders.saveWithoutCommitting(killed, folder.resolve("state"));
     orders.send(0, "a 2");
     await(() -> killed.progress().recordsRead() == 2);
     killed.job().cancel();

@@ -75,12 +75,8 @@ class ConsoleTest {
       await(() -> lastTable().equals(List.of("b, 2", "a, 1")));
       orders.send(1, "c 9");
       await(() -> lastTable().equals(List.of("c, 9", "b, 2")));
-      await(
-          () ->
-              running.progress().recordsRead() == 3
-                  && running.progress().lastCheckpoint().isPresent());
-      assertThat(running.progress().describe(Instant.now()))
-          .matches("3 records read \\| \\d+/s \\| lag 0 \\| last checkpoint \\d+ s ago");
+      String caughtUp = "3 records read \\| \\d+/s \\| lag 0 \\| last checkpoint \\d+ s ago";
+      await(() -> running.progress().describe(Instant.now()).matches(caughtUp));
     }
   }
 

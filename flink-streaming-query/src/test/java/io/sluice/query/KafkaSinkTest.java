@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
@@ -66,15 +65,10 @@ class KafkaSinkTest {
     orders.send(0, "a 1");
     once(query(sql));
 
-    // Only a savepoint that stops the job commits, so this leaves what a kill just before the
-    // commit would: stored state, and an open transaction. Then a broker's time-out aborts it.
     orders.send(0, "a 2");
     RunningQuery killed = query(sql).trigger(Trigger.MICROBATCH, Duration.ofMinutes(10)).start();
     await(() -> killed.progress().recordsRead() == 1);
-    killed
-        .job()
-        .triggerSavepoint(state.resolve("state").toUri().toString(), SavepointFormatType.CANONICAL)
-        .get();
+    Orders.saveWithoutCommitting(killed, state);
     killed.job().cancel();
     assertThatThrownBy(killed::awaitTermination).isInstanceOf(ExecutionException.class);
     abortOpenTransaction(Files.readAllLines(state.resolve("query")).get(1));

@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.localkafka.LocalKafka;
+import io.sluice.testing.SharedCluster;
 import io.sluice.testing.Sql;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A topic of orders, with three partitions, and queries of it as the table {@code orders}. */
@@ -55,6 +59,18 @@ record Orders(String topic) {
     RunningQuery running = query.trigger(Trigger.ONCE).start();
     running.awaitTermination();
     return running.progress();
+  }
+
+  /**
+   * Leaves what a kill just after a savepoint would: stored state, and output not yet committed.
+   */
+  static void saveWithoutCommitting(RunningQuery query, Path location) throws Exception {
+    CommonTestUtils.waitForAllTaskRunning(SharedCluster.get(), query.job().getJobID(), false);
+    query
+        .job()
+        .triggerSavepoint(
+            location.resolve("state").toUri().toString(), SavepointFormatType.CANONICAL)
+        .get();
   }
 
   static void await(Callable<Boolean> condition) throws Exception {

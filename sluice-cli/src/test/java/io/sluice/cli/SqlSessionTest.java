@@ -155,7 +155,11 @@ class SqlSessionTest {
     insert.start();
     awaitJobsRunning(true);
 
-    insert.interrupt();
+    // Flink swallows an interrupt that comes while it is still closing the client that submitted.
+    while (insert.isAlive()) {
+      insert.interrupt();
+      insert.join(2000);
+    }
 
     assertThat(error.get()).isNotNull();
     awaitJobsRunning(false);
