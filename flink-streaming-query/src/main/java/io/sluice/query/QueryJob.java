@@ -111,13 +111,29 @@ final class QueryJob {
     // commit it again, which fails once the broker has forgotten it: after a week, by default.
     boolean awaitsCheckpoint =
         settings.sink() == SinkType.KAFKA && settings.trigger() == Trigger.ONCE;
-    int sources =
-        new Sources(settings.trigger() == Trigger.ONCE, awaitsCheckpoint).hold(sinks, graph);
-
-    JobClient job = streams.executeAsync(graph);
+    boolean resumable = settings.checkpointLocation() != null;
+    Sources.Held held =
+        new Sources(settings.trigger() == Trigger.ONCE, awaitsCheckpoint, resumable)
+            .hold(sinks, graph);
+    JobClient job = execute(graph, location, held.endsByItself());
     Duration watermarkInterval = config.get(PipelineOptions.AUTO_WATERMARK_INTERVAL);
     return RunningQuery.watch(
-        job, new Run(location, output, spool, console, sources, watermarkInterval.multipliedBy(2)));
+        job,
+        new Run(
+            location, output, spool, console, held.awaited(), watermarkInterval.multipliedBy(2)));
+  }
+
+  private JobClient execute(StreamGraph graph, CheckpointLocation location, boolean endsByItself)
+      throws Exception {
+    if (endsByItself) {
+      location.markEnding();
+    }
+    try {
+      return streams.executeAsync(graph);
+    } catch (Exception e) {
+      location.clearEnding();
+      throw e;
+    }
   }
 
   private void configure(CheckpointLocation location) {

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.client.JobExecutionException;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -92,18 +93,27 @@ public final class RunningQuery implements AutoCloseable {
       } finally {
         endJob();
       }
+      if (result.handle((ended, error) -> isJobsOwn(error)).join()) {
+        location.clearEnding();
+      }
       run.spool().drainTo(run.console());
       meter.update(new SourcesReport(result.get().getAllAccumulatorResults()), Instant.now());
       // A job that stops with a savepoint has it as its newest state; one that ends leaves none.
       if (location.states().stream().noneMatch(state -> state.isSavepointOf(job.getJobID()))) {
         location.markFinished();
       }
+      location.clearEnding();
       location.prune();
       run.output().tidyAfterCleanStop();
     } catch (Throwable error) {
       termination.completeExceptionally(ExceptionUtils.stripExecutionException(error));
     }
     termination.complete(null);
+  }
+
+  /** Whether the job failed or was cancelled. A client that lost its cluster knows neither. */
+  private static boolean isJobsOwn(@Nullable Throwable error) {
+    return ExceptionUtils.findThrowable(error, JobExecutionException.class).isPresent();
   }
 
   private void follow() throws Exception {

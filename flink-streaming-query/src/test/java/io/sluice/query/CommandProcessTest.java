@@ -99,6 +99,17 @@ class CommandProcessTest {
   }
 
   @Test
+  void aSignalDuringTheStartIsACleanStopToo() throws Exception {
+    Process process = start("SELECT amount FROM orders");
+    // The location is locked before the query is planned.
+    await(() -> Files.exists(folder.resolve("state/lock")) || !process.isAlive());
+    process.destroy();
+
+    assertSucceeds(process);
+    assertThat(folder.resolve("state/state")).isDirectoryContaining("glob:**/savepoint-*");
+  }
+
+  @Test
   void noRowIsLostOrRepeatedInKafkaAfterAKillAndAStop() throws Exception {
     String out = KAFKA.newTopic("out", 2);
     String sql = "SELECT amount FROM orders";

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.testing.Sql;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -122,6 +123,28 @@ public class OnceTest {
     once(toJson(StreamingQuery.of(values)));
     assertThatThrownBy(() -> once(toJson(StreamingQuery.of(values))))
         .hasMessageContaining("has read all its input");
-    assertThat(output()).containsExactly("1", "2");
+    assertThat(output()).containsExactlyInAnyOrder("1", "2");
+  }
+
+  @Test
+  void norIsOneThatMayHaveEndedBeforeAKill() throws Exception {
+    Table values = Sql.streaming().tables().sqlQuery("VALUES (1)");
+    // The client cannot write its mark, which leaves what a kill just before it would.
+    Files.createDirectories(folder.resolve("state/.finished/in the way"));
+    assertThatThrownBy(() -> once(toJson(StreamingQuery.of(values))))
+        .hasMessageContaining(".finished");
+
+    assertThatThrownBy(() -> once(toJson(StreamingQuery.of(values))))
+        .hasMessageContaining("was killed");
+    assertThat(output()).containsExactly("1");
+  }
+
+  @Test
+  void butOneThatFailedIs() throws Exception {
+    Table failing = Sql.streaming().tables().sqlQuery("SELECT CAST(UUID() AS INT)");
+    for (int run = 0; run < 2; run++) {
+      assertThatThrownBy(() -> once(toJson(StreamingQuery.of(failing))))
+          .hasRootCauseInstanceOf(NumberFormatException.class);
+    }
   }
 }

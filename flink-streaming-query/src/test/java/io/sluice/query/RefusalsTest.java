@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.testing.Sql;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.apache.flink.api.common.io.GenericInputFormat;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.ValidationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,6 +19,18 @@ class RefusalsTest {
   private static final String COUNTS = SOURCE + "SELECT name, COUNT(*) FROM t GROUP BY name";
 
   @TempDir Path folder;
+
+  private static final class NoRows extends GenericInputFormat<Integer> {
+    @Override
+    public boolean reachedEnd() {
+      return true;
+    }
+
+    @Override
+    public Integer nextRecord(Integer reuse) {
+      return null;
+    }
+  }
 
   private StreamingQuery toFiles(String script) {
     return StreamingQuery.sql(script).path(folder + "/out").checkpointLocation(folder + "/state");
@@ -64,6 +79,14 @@ class RefusalsTest {
     assertRefused(toKafka(ROWS).sinkOption("sink.delivery-guarantee", "none"), "itself");
     assertRefused(toFiles(ROWS).trigger(Trigger.MICROBATCH, Duration.ZERO), "at least 10 ms");
     assertRefused(toFiles(ROWS).watermark(Duration.ZERO), "WATERMARK clause");
+  }
+
+  @Test
+  void aSourceThatKeepsNoPositionGetsNoCheckpointLocation() {
+    Sql sql = Sql.streaming();
+    Table old = sql.tables().fromDataStream(sql.streams().createInput(new NoRows(), Types.INT));
+    assertRefused(
+        StreamingQuery.of(old).checkpointLocation(folder + "/state"), "keeps no position");
   }
 
   @Test

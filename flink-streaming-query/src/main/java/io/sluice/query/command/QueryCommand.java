@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -53,14 +54,17 @@ public class QueryCommand implements Callable<Integer> {
             line.getErr(),
             Terminal.isAttached(),
             settings.outputMode() == OutputMode.COMPLETE && settings.trigger() != Trigger.ONCE);
-    RunningQuery query = settings.toQuery().console(terminal::table).start();
+    CompletableFuture<RunningQuery> started = new CompletableFuture<>();
     Runnable stop =
         () -> {
-          query.stop();
+          started.thenAccept(RunningQuery::stop);
           terminal.message(
               "Stopping. A second Ctrl-C ends the run at once, and loses nothing either.");
         };
+    RunningQuery query;
     try (StopSignals unused = new StopSignals(stop)) {
+      query = settings.toQuery().console(terminal::table).start();
+      started.complete(query);
       while (!query.awaitTermination(REFRESH)) {
         terminal.status(query.progress().describe(Instant.now()));
         if (terminal.isClosed()) {

@@ -4,6 +4,7 @@ import io.sluice.core.once.ReadsUntilNow;
 import java.io.IOException;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.io.InputFormat;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.dag.Transformation;
@@ -14,18 +15,34 @@ import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.runtime.operators.values.ValuesInputFormat;
 
 /**
  * Wraps the sources of a job.
  *
  * @param once whether to read only what has arrived
  * @param awaitsCheckpoint whether a reader has ended only after a checkpoint that follows its end
+ * @param resumable whether a later run may go on from this one's state
  */
 @Internal
-public record Sources(boolean once, boolean awaitsCheckpoint) {
+public record Sources(boolean once, boolean awaitsCheckpoint, boolean resumable) {
+  /**
+   * The sources that stay open after their input ends, which those of the old style do not.
+   *
+   * @param ends whether every source's input has an end
+   */
+  public record Held(int count, boolean ends) {
+    /** The number of sources whose end to wait for: 0 if the job has no end to wait for. */
+    public int awaited() {
+      return ends ? count : 0;
+    }
 
-  /** Returns the number of sources whose end to wait for: 0 if the job has no end to wait for. */
-  public int hold(List<Transformation<?>> sinks, StreamGraph graph) throws IOException {
+    public boolean endsByItself() {
+      return ends && count == 0;
+    }
+  }
+
+  public Held hold(List<Transformation<?>> sinks, StreamGraph graph) throws IOException {
     List<Transformation<?>> steps =
         sinks.stream()
             .flatMap(sink -> sink.getTransitivePredecessors().stream())
@@ -37,14 +54,30 @@ public record Sources(boolean once, boolean awaitsCheckpoint) {
       if (step instanceof SourceTransformation<?, ?, ?> source) {
         ends &= hold(source, held++, graph.getStreamNode(step.getId()));
       } else if (step instanceof WithBoundedness legacy) {
-        // Flink calls VALUES and other input formats unbounded, although they end.
-        boolean inputFormat =
-            graph.getStreamNode(step.getId()).getOperatorFactory()
-                instanceof InputFormatOperatorFactory<?>;
-        ends &= ends(step, inputFormat || legacy.getBoundedness() == Boundedness.BOUNDED);
+        if (graph.getStreamNode(step.getId()).getOperatorFactory()
+            instanceof InputFormatOperatorFactory<?> input) {
+          // Flink calls VALUES and other input formats unbounded, although they end.
+          requireResumable(step, input.getInputFormat());
+        } else {
+          ends &= ends(step, legacy.getBoundedness() == Boundedness.BOUNDED);
+        }
       }
     }
-    return ends ? held : 0;
+    return new Held(held, ends);
+  }
+
+  /** An input format keeps no position. VALUES needs none, since it gives its rows at once. */
+  private void requireResumable(Transformation<?> source, InputFormat<?, ?> format) {
+    if (resumable && !(format instanceof ValuesInputFormat)) {
+      throw new ValidationException(
+          ("The source '%s' keeps no position, so a run that resumed would repeat its rows."
+                  + " Join it as a lookup table, or copy it to a topic or a file first.")
+              .formatted(name(source)));
+    }
+  }
+
+  private static String name(Transformation<?> source) {
+    return source.getName().replaceFirst("\\[\\d+]$", "");
   }
 
   private <T> boolean hold(SourceTransformation<T, ?, ?> step, int number, StreamNode node)
@@ -73,7 +106,7 @@ public record Sources(boolean once, boolean awaitsCheckpoint) {
       throw new ValidationException(
           ("The trigger once cannot tell what has arrived in '%s'. Read it with the kafka-table or"
                   + " csv-table connector, or use the trigger microbatch.")
-              .formatted(source.getName().replaceFirst("\\[\\d+]$", "")));
+              .formatted(name(source)));
     }
     return ends;
   }

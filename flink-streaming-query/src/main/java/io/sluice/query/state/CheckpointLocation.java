@@ -22,7 +22,8 @@ import org.apache.flink.table.api.ValidationException;
  * lock
  * state/     Flink's savepoints, and a folder of checkpoints for each job
  * console/   tables on their way to the console
- * finished   there if the job ended by itself, which leaves no state
+ * ending     there while a job runs that will end by itself; the id of the state it began with
+ * finished   there once it has, which leaves no state
  * </pre>
  */
 @Internal
@@ -90,6 +91,13 @@ public final class CheckpointLocation implements Closeable {
               + root
               + " has read all its input. Use a new location to run it again.");
     }
+    Path ending = new Path(root, "ending");
+    if (Folders.exists(ending) && newestState() <= Long.parseLong(Folders.read(ending))) {
+      throw new ValidationException(
+          "The last run of the checkpoint location "
+              + root
+              + " was killed, perhaps after it had written all its rows. Look at its output, and use a new location to run it again.");
+    }
     List<String> stored = description().stream().skip(2).toList();
     List<String> wanted = fingerprint.lines().toList();
     if (stored.equals(wanted)) {
@@ -148,6 +156,23 @@ public final class CheckpointLocation implements Closeable {
         entry.getPath().getFileSystem().delete(entry.getPath(), true);
       }
     }
+  }
+
+  /**
+   * Flink deletes the checkpoints of a job that ends by itself, so after a kill that job looks like
+   * one that never began. This mark tells them apart, until the client has seen how the job ended.
+   */
+  public void markEnding() throws IOException {
+    clearEnding();
+    Folders.write(new Path(root, "ending"), Long.toString(newestState()));
+  }
+
+  public void clearEnding() throws IOException {
+    Folders.delete(new Path(root, "ending"));
+  }
+
+  private long newestState() throws IOException {
+    return states().stream().mapToLong(StoredState::id).findFirst().orElse(0);
   }
 
   public void markFinished() throws IOException {
