@@ -68,6 +68,9 @@
         <targetPath>META-INF</targetPath>
         <includes>
           <include>LICENSE</include>
+          <include>licenses/LICENSE.fastdoubleparser*</include>
+          <include>licenses/LICENSE.protobuf</include>
+          <include>licenses/LICENSE.zstd*</include>
         </includes>
       </resource>
     </resources>

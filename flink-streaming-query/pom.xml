@@ -147,7 +147,13 @@
                   <mainClass>io.sluice.query.command.QueryCommand</mainClass>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                  <projectName>Sluice streaming queries</projectName>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/licenses/LICENSE.protobuf</resource>
+                  <file>${project.basedir}/../licenses/LICENSE.protobuf</file>
+                </transformer>
               </transformers>
             </configuration>
           </execution>

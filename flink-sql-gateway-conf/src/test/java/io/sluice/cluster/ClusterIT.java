@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.localkafka.LocalKafka;
 import io.sluice.testing.GatewaySession;
+import io.sluice.testing.Manual;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
@@ -23,16 +25,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The bundle in the lib folder of a real Flink distribution. */
 @EnabledIfEnvironmentVariable(named = "FLINK_HOME", matches = ".+")
 class ClusterIT {
-  private static final Path ROOT = Path.of(System.getProperty("sluice.root"));
+  private static final Path ROOT = Manual.ROOT;
   private static final String VERSION = System.getProperty("sluice.version");
-  private static final Path BUNDLE =
-      ROOT.resolve("flink-sql-bundle/target/sluice-sql-" + VERSION + ".jar");
+  private static final Path BUNDLE = jarIn("docs/deployment.md", "start-cluster.sh");
   private static final Path STOCK = BUNDLE.resolveSibling("flink-sql-connector-kafka.jar");
-  private static final Path EXAMPLES = ROOT.resolve("examples/target/examples-" + VERSION + ".jar");
+  private static final List<String> WORD_COUNT =
+      List.of(Manual.shell("docs/deployment.md", "WordCount").split("\\s+"));
+  private static final String EXAMPLE_CLASS = WORD_COUNT.get(WORD_COUNT.indexOf("-c") + 1);
+  private static final Path EXAMPLES = ROOT.resolve(WORD_COUNT.get(WORD_COUNT.indexOf("-c") + 2));
 
-  private static final Path QUERY =
-      ROOT.resolve(
-          "flink-streaming-query/target/flink-streaming-query-" + VERSION + "-cluster.jar");
+  private static final Path QUERY = jarIn("docs/streaming-queries.md", "flink run");
 
   private final LocalKafka kafka = LocalKafka.shared();
   private final String owners = kafka.newTopic("owners", 2);
@@ -51,6 +53,16 @@ class ClusterIT {
         runAStreamingQuery(cluster);
       }
     }
+  }
+
+  /** The jar that an example of the manual names, with this version for its star. */
+  private static Path jarIn(String page, String command) {
+    String jar =
+        Stream.of(Manual.shell(page, command).split("\\s+"))
+            .filter(word -> word.endsWith(".jar"))
+            .findFirst()
+            .orElseThrow();
+    return ROOT.resolve(jar.replace("*", VERSION));
   }
 
   private void useTheClient(FlinkCluster cluster) throws Exception {
@@ -152,7 +164,7 @@ class ClusterIT {
     Map<String, Object> job =
         Map.of(
             "entryClass",
-            "io.sluice.examples.WordCount",
+            EXAMPLE_CLASS,
             "programArgsList",
             List.of(kafka.bootstrapServers(), topic, mode, output));
     return cluster.rest().send("POST", "/jars/" + jar + "/run", job).get("jobid").asText();

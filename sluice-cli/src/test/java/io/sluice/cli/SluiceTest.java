@@ -1,7 +1,10 @@
 package io.sluice.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.testing.ChildProcess;
+import io.sluice.testing.Manual;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -14,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class SluiceTest {
@@ -56,6 +60,24 @@ class SluiceTest {
                 "properties.bootstrap.servers", "a:1",
                 "properties.security.protocol", "SSL",
                 "schema-registry.url", "http://b"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"README.md", "docs/command-line.md", "docs/streaming-queries.md"})
+  void theManualsCommandsHaveOnlyFlagsThatExist(String page, @TempDir Path temp) throws Exception {
+    Files.createFile(temp.resolve("report.sql"));
+    // The shell splits each command into words, and runs none.
+    String script =
+        "bin/sluice() { printf '%s\\1' \"$@\"; printf '\\2'; }; mvn() { :; }\n"
+            + Manual.blocks(page, "sh").stream()
+                .filter(block -> block.startsWith("bin/sluice "))
+                .collect(joining());
+    try (ChildProcess shell =
+        new ChildProcess(new ProcessBuilder("bash", "-ec", script).directory(temp.toFile()))) {
+      assertThat(shell.awaitExit(0).split("\2"))
+          .hasSizeGreaterThan(1)
+          .allMatch(command -> Sluice.commandLine().parseArgs(command.split("\1")).hasSubcommand());
+    }
   }
 
   private int execute(String... arguments) {
