@@ -60,6 +60,7 @@ public final class CsvTableFactory implements DynamicTableSourceFactory, Dynamic
         options,
         OnError.OPTION,
         CsvOptions.DEAD_LETTER_PATH,
+        CsvOptions.FAIL_ON_DATA_LOSS,
         CsvOptions.SPLIT_SIZE,
         CsvOptions.COMPRESSION,
         FactoryUtil.SOURCE_PARALLELISM,

@@ -2,6 +2,7 @@ package io.sluice.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.testing.Manual;
 import io.sluice.testing.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,16 +23,16 @@ import org.junit.jupiter.api.io.TempDir;
 class DocsTest {
   private static final Pattern OPTION_ROW =
       Pattern.compile("(?m)^\\| `([a-z.-]+)` \\| (?:`([^`]*)` |[^|]*)\\|");
-  private static final Pattern BLOCK = Pattern.compile("(?s)```(csv|sql|text)\n(.*?)```");
+  private static final String PAGE = "docs/csv.md";
 
   @TempDir Path folder;
 
   @Test
   void theTablesOfOptionsHaveEveryOptionWithItsDefault() throws IOException {
-    String page = page();
+    String page = Files.readString(Manual.ROOT.resolve(PAGE));
     Map<String, String> documented = new TreeMap<>();
     OPTION_ROW
-        .matcher(page.substring(page.indexOf("\n## Options"), page.indexOf("\n## Limits")))
+        .matcher(page.substring(page.indexOf("\n## Options")))
         .results()
         .forEach(row -> documented.put(row.group(1), Objects.requireNonNullElse(row.group(2), "")));
 
@@ -53,14 +54,14 @@ class DocsTest {
 
   @Test
   void theFirstExampleGivesTheRowsThatItShows() throws IOException {
-    List<String> blocks = BLOCK.matcher(page()).results().map(block -> block.group(2)).toList();
-    Path file = Csv.save(folder.resolve("takings.csv"), blocks.get(0));
-    String[] statements = blocks.get(1).replace("takings.csv", file.toString()).split(";\n");
+
+    Path file = Csv.save(folder.resolve("takings.csv"), first("csv"));
+    String[] statements = first("sql").replace("takings.csv", file.toString()).split(";\n");
     assertThat(Sql.batch().run(statements[0]).lines(statements[1]))
-        .containsExactlyElementsOf(blocks.get(2).lines().toList());
+        .containsExactlyElementsOf(first("text").lines().toList());
   }
 
-  private static String page() throws IOException {
-    return Files.readString(Path.of(System.getProperty("sluice.root"), "docs", "csv.md"));
+  private static String first(String language) {
+    return Manual.blocks(PAGE, language).get(0);
   }
 }

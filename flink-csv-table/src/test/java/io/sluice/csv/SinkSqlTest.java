@@ -7,9 +7,11 @@ import io.sluice.testing.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.flink.core.execution.JobClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +107,53 @@ class SinkSqlTest {
     assertThat(sql.lines("SELECT * FROM t")).containsExactly("1, old");
     sql.run("INSERT OVERWRITE t SELECT n, 'new' FROM numbers");
     assertThat(sql.lines("SELECT COUNT(*), MAX(s) FROM t")).containsExactly("1000, new");
+  }
+
+  @Test
+  void aWriterThatFailsLeavesNoHiddenFile() {
+    Path table = folder.resolve("t");
+    Sql sql =
+        declare(Sql.batch(), table, "PARTITIONED BY (s)", "")
+            .run(
+                "CREATE TABLE bad (id INT, s STRING) WITH ('connector' = 'csv-table', 'path' = '%s')",
+                Csv.save(folder.resolve("bad.csv"), "1,a\n2,b\nmany,c\n"));
+    assertThat(sql.error("INSERT OVERWRITE t TABLE bad")).contains("line 3");
+    assertThat(table).isEmptyDirectory();
+
+    assertThat(sql.error("INSERT INTO t TABLE bad")).contains("line 3");
+    assertThat(table.resolve("s=a")).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rollover-interval", "inactivity-interval"})
+  void aPartEndsInTime(String option) throws Exception {
+    // The job neither ends nor takes a checkpoint, so only the clock can end its first part.
+    Sql sql =
+        declare(
+                Sql.streaming(
+                    "execution.checkpointing.interval",
+                    "1 d",
+                    "execution.checkpointing.min-pause",
+                    "1 d"),
+                folder,
+                "",
+                ", 'sink.rolling-policy.%s' = '10 ms', 'sink.rolling-policy.check-interval' = '10 ms'"
+                    .formatted(option))
+            .run(
+                "CREATE TABLE slow (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '2')");
+    JobClient job =
+        sql.tables()
+            .executeSql("INSERT INTO t SELECT n, 'a' FROM slow")
+            .getJobClient()
+            .orElseThrow();
+    while (folder.toFile().list().length < 2) {
+      assertThat(job.getJobExecutionResult()).isNotDone();
+      Thread.sleep(20);
+    }
+    job.cancel().get();
+
+    assertThat(job.getJobExecutionResult()).failsWithin(Duration.ofMinutes(2));
+    assertThat(folder).as("once the job is cancelled").isEmptyDirectory();
   }
 
   @Test

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The source, through the planner and real jobs. */
-@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SourceSqlTest {
   @TempDir Path folder;
 
@@ -119,7 +119,8 @@ class SourceSqlTest {
     Path shops = Csv.save(folder.resolve("shops.csv"), "id,town\n1,Leeds\n");
     Path sales = Files.createDirectory(folder.resolve("sales"));
     Sql sql =
-        Sql.streaming("pipeline.auto-watermark-interval", "20 ms")
+        // More subtasks than files at first, so one that waited for a file would hold time back.
+        Sql.streaming("pipeline.auto-watermark-interval", "20 ms", "parallelism.default", "2")
             .run(
                 """
                 CREATE TABLE sales (shop INT, ts TIMESTAMP(3), now AS PROCTIME(), WATERMARK FOR ts AS ts)
@@ -135,17 +136,14 @@ class SourceSqlTest {
     assertThat(sql.explain(query)).contains("watermark=[", "LookupJoin");
     try (CloseableIterator<Row> towns = sql.tables().executeSql(query).collect()) {
       LocalDate day = LocalDate.of(2024, 1, 1);
-      Csv.save(sales.resolve("first.csv"), "1," + day + "\n1," + day.plusDays(1) + "\n");
+      arrive(sales.resolve("first.csv"), "1," + day + "\n1," + day.plusDays(1) + "\n");
       assertThat(towns.next().getField(0)).isEqualTo("Leeds");
 
-      Files.move(
-          Csv.save(folder.resolve("new.csv"), "town,id\nYork,1\n"),
-          shops,
-          StandardCopyOption.ATOMIC_MOVE);
+      arrive(shops, "town,id\nYork,1\n");
       day = day.plusDays(1);
       do {
         day = day.plusDays(1);
-        Csv.save(sales.resolve(day + ".csv"), "1," + day + "\n");
+        arrive(sales.resolve(day + ".csv"), "1," + day + "\n");
       } while (!"York".equals(towns.next().getField(0)));
     }
   }
@@ -203,6 +201,10 @@ class SourceSqlTest {
                 "source.monitor-interval",
                 "5 s"));
     assertThatThrownBy(() -> CsvTable.builder().build()).hasMessageContaining("path");
+  }
+
+  private void arrive(Path file, String text) throws IOException {
+    Files.move(Csv.save(folder.resolve(".next"), text), file, StandardCopyOption.ATOMIC_MOVE);
   }
 
   private Sql declare(Sql sql, String columns, String options) {

@@ -42,6 +42,7 @@ public final class CsvCatalogFactory implements CatalogFactory {
         options,
         OnError.OPTION,
         CsvOptions.DEAD_LETTER_PATH,
+        CsvOptions.FAIL_ON_DATA_LOSS,
         FileSystemConnectorOptions.SOURCE_MONITOR_INTERVAL);
     return options;
   }

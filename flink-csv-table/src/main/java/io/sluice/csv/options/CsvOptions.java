@@ -97,6 +97,9 @@ public final class CsvOptions {
   public static final ConfigOption<String> DEAD_LETTER_PATH =
       text("scan.dead-letter.path", "The folder for dead letters.");
 
+  public static final ConfigOption<Boolean> FAIL_ON_DATA_LOSS =
+      flag("scan.fail-on-data-loss", true, "Whether a file that changes under the query fails it.");
+
   public static final ConfigOption<MemorySize> SPLIT_SIZE =
       ConfigOptions.key("scan.split-size")
           .memoryType()

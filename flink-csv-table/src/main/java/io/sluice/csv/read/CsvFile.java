@@ -25,6 +25,7 @@ import org.apache.flink.core.fs.Path;
 public final class CsvFile {
   private static final int COUNTING_BLOCK_BYTES = 256 << 10;
 
+  private final FileVersion version;
   private final FileText text;
   private final Map<Integer, Optional<String>> folderValues;
   private final Layout layout;
@@ -33,12 +34,18 @@ public final class CsvFile {
   private final NavigableMap<Long, Long> knownLines = new TreeMap<>();
 
   public CsvFile(Path path, TableSpec table) throws IOException {
+    version = FileVersion.now(path);
     text = new FileText(path, table.format().charset());
     folderValues = PartitionFolders.valuesOf(path, table);
     layout = LayoutFinder.find(text, table.format(), table.type(), folderValues.keySet());
     conventions = new Conventions(text, layout, table.type(), table.format().spelling());
     spareRows = new SpareRows(text, layout.syntax());
     knownLines.put(layout.dataOffset(), layout.dataLine());
+  }
+
+  /** The file as it was just before it was opened. */
+  public FileVersion version() {
+    return version;
   }
 
   public FileText text() {

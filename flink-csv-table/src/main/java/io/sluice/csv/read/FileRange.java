@@ -1,6 +1,5 @@
 package io.sluice.csv.read;
 
-import io.sluice.core.scan.BadRecordException;
 import io.sluice.csv.layout.Layout;
 import io.sluice.csv.text.Block;
 import io.sluice.csv.text.MalformedText;
@@ -35,7 +34,6 @@ public final class FileRange implements Closeable {
     long splitEnd = split.offset() + split.length();
     end = splits && splitEnd < split.fileSize() ? splitEnd : Long.MAX_VALUE;
     if (split.getReaderPosition().isPresent()) {
-      requireSameFile();
       start = split.getReaderPosition().get().getOffset();
     } else if (split.offset() == 0) {
       start = layout.dataOffset();
@@ -84,17 +82,6 @@ public final class FileRange implements Closeable {
   @Override
   public void close() throws IOException {
     scanner.close();
-  }
-
-  /** A position means nothing in another file of the same name. */
-  private void requireSameFile() throws IOException {
-    long size = split.path().getFileSystem().getFileStatus(split.path()).getLen();
-    if (size != split.fileSize()) {
-      throw new BadRecordException(
-          ("FILE_CHANGED: %s had %d bytes when it was read in part, and now has %d. Put it back as it"
-                  + " was, or start without the checkpoint.")
-              .formatted(file.text(), split.fileSize(), size));
-    }
   }
 
   private long blockBytes() {

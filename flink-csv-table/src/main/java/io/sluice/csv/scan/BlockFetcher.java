@@ -3,7 +3,6 @@ package io.sluice.csv.scan;
 import io.sluice.csv.read.CsvFile;
 import io.sluice.csv.read.FileRange;
 import io.sluice.csv.read.RawRecord;
-import io.sluice.csv.read.TableSpec;
 import io.sluice.csv.text.Block;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class BlockFetcher implements SplitReader<RawRecord, FileSourceSplit> {
   private static final int LARGEST_REUSED_BLOCK = 1 << 20;
 
-  private final TableSpec table;
+  private final ScanSpec spec;
   private final boolean needsLines;
   private final Queue<FileSourceSplit> splits = new ArrayDeque<>();
   private final Queue<Block> spareBlocks = new ConcurrentLinkedQueue<>();
@@ -34,8 +33,8 @@ final class BlockFetcher implements SplitReader<RawRecord, FileSourceSplit> {
    * @param needsLines whether to count the lines before each split here, and not hold up the task
    * @param lastFile outlives this fetcher, which Flink closes whenever it runs out of splits
    */
-  BlockFetcher(TableSpec table, boolean needsLines, AtomicReference<@Nullable CsvFile> lastFile) {
-    this.table = table;
+  BlockFetcher(ScanSpec spec, boolean needsLines, AtomicReference<@Nullable CsvFile> lastFile) {
+    this.spec = spec;
     this.needsLines = needsLines;
     this.lastFile = lastFile;
   }
@@ -54,6 +53,7 @@ final class BlockFetcher implements SplitReader<RawRecord, FileSourceSplit> {
     boolean last = !filled || current.isDone();
     if (last) {
       close();
+      spec.changes().afterReading(current.file());
     }
     return new Fetched(new RawRecord(current, block), filled, last);
   }
@@ -82,9 +82,10 @@ final class BlockFetcher implements SplitReader<RawRecord, FileSourceSplit> {
   private FileRange open(FileSourceSplit split) throws IOException {
     CsvFile file = lastFile.get();
     if (file == null || !file.text().path().equals(split.path())) {
-      file = new CsvFile(split.path(), table);
+      file = new CsvFile(split.path(), spec.table());
       lastFile.set(file);
     }
+    spec.changes().beforeReading(file, split);
     return new FileRange(file, split);
   }
 

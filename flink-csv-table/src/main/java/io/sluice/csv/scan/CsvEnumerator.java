@@ -1,12 +1,16 @@
 package io.sluice.csv.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.core.scan.ScanPlan;
+import io.sluice.csv.read.FileVersion;
+import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,44 +46,69 @@ final class CsvEnumerator
   private final SplitEnumeratorContext<FileSourceSplit> context;
   private final ScanSpec spec;
   private final ScanPlan plan;
-  private final @Nullable Duration interval;
+  private final CsvSource.Listing listing;
   private final Deque<FileSourceSplit> pending;
-  private final Set<Path> taken;
+  private final TakenFiles taken;
   private final Set<Integer> waiting = new LinkedHashSet<>();
-  private Map<Path, Long> lastSizes = Map.of();
 
-  /**
-   * @param interval null where no more files are to come
-   */
+  /** The new files that may still be growing, as they were at the last look. */
+  private Map<Path, FileVersion> unsettled = Map.of();
+
+  private boolean looksAgain;
+
   CsvEnumerator(
       SplitEnumeratorContext<FileSourceSplit> context,
       ScanSpec spec,
       ScanPlan plan,
       PendingSplitsCheckpoint<FileSourceSplit> state,
-      @Nullable Duration interval) {
+      CsvSource.Listing listing) {
     this.context = context;
     this.spec = spec;
     this.plan = plan;
-    this.interval = interval;
-    pending = new ArrayDeque<>(state.getSplits());
-    taken = new HashSet<>(state.getAlreadyProcessedPaths());
+    this.listing = listing;
+    pending = new ArrayDeque<>(TakenFiles.pendingIn(state));
+    taken = new TakenFiles(state, spec.changes());
+  }
+
+  /** Compares the files with the stored state and, unless the scan is bounded, takes new ones. */
+  void firstLook() throws IOException {
+    if (listing != CsvSource.Listing.ONCE) {
+      takeSettled(spec.wholeFiles(plan, false));
+      looksAgain = listing == CsvSource.Listing.CONTINUOUS || !unsettled.isEmpty();
+      return;
+    }
+    try {
+      taken.newAmong(spec.wholeFiles(plan, false));
+    } catch (FileNotFoundException e) {
+      LOG.debug(
+          "{} is gone, which matters only if some of it is still to be read",
+          spec.files().path(),
+          e);
+    }
   }
 
   @Override
   public void start() {
-    if (interval != null) {
-      long millis = interval.toMillis();
+    if (listing == CsvSource.Listing.CONTINUOUS) {
+      long millis = requireNonNull(spec.monitorInterval()).toMillis();
       context.callAsync(
           () -> spec.wholeFiles(plan, false),
-          this::discovered,
+          this::looked,
           Math.min(millis, SECOND_LOOK.toMillis()),
           millis);
+    } else if (looksAgain) {
+      context.callAsync(
+          () -> {
+            Thread.sleep(SECOND_LOOK.toMillis());
+            return spec.wholeFiles(plan, false);
+          },
+          this::looked);
     }
   }
 
-  void addNew(List<FileSourceSplit> files) {
-    List<FileSourceSplit> fresh = files.stream().filter(file -> taken.add(file.path())).toList();
-    pending.addAll(spec.cut(fresh, context.currentParallelism()));
+  void take(List<FileSourceSplit> files) {
+    files.forEach(taken::add);
+    pending.addAll(spec.cut(files, context.currentParallelism()));
   }
 
   @Override
@@ -102,33 +131,41 @@ final class CsvEnumerator
 
   @Override
   public PendingSplitsCheckpoint<FileSourceSplit> snapshotState(long checkpointId) {
-    return PendingSplitsCheckpoint.fromCollectionSnapshot(pending, taken);
+    return taken.stateWith(pending);
   }
 
   @Override
   public void close() {}
 
-  /** A file is read once, so one that is still being copied must wait until it stops growing. */
-  void discovered(@Nullable List<FileSourceSplit> files, @Nullable Throwable error) {
+  private void looked(@Nullable List<FileSourceSplit> files, @Nullable Throwable error) {
+    looksAgain = listing == CsvSource.Listing.CONTINUOUS;
     if (files == null) {
-      LOG.warn("Could not list {}; trying again in {}", spec.files().path(), interval, error);
-      return;
+      LOG.warn(
+          "Could not list {}; its new files wait for the next look", spec.files().path(), error);
+    } else {
+      takeSettled(files);
     }
+    if (!looksAgain && !unsettled.isEmpty()) {
+      LOG.warn("Still being written, and left to the next run: {}", unsettled.keySet());
+    }
+    assign();
+  }
+
+  /** A file is read once, so one that is still being copied must wait until it stops changing. */
+  private void takeSettled(List<FileSourceSplit> files) {
     long restingSince = System.currentTimeMillis() - AT_REST.toMillis();
-    Map<Path, Long> sizes = new HashMap<>();
-    List<FileSourceSplit> complete = new ArrayList<>();
-    for (FileSourceSplit file : files) {
-      if (!taken.contains(file.path())) {
-        sizes.put(file.path(), file.fileSize());
-        if (file.fileModificationTime() < restingSince
-            || lastSizes.getOrDefault(file.path(), -1L) == file.fileSize()) {
-          complete.add(file);
-        }
+    Map<Path, FileVersion> changing = new HashMap<>();
+    List<FileSourceSplit> settled = new ArrayList<>();
+    for (FileSourceSplit file : taken.newAmong(files)) {
+      FileVersion now = FileVersion.of(file);
+      if (now.modifiedMillis() < restingSince || now.equals(unsettled.get(file.path()))) {
+        settled.add(file);
+      } else {
+        changing.put(file.path(), now);
       }
     }
-    lastSizes = sizes;
-    addNew(complete);
-    assign();
+    unsettled = changing;
+    take(settled);
   }
 
   private void assign() {
@@ -137,7 +174,7 @@ final class CsvEnumerator
       if (!pending.isEmpty()) {
         waiting.remove(reader);
         context.assignSplits(new SplitsAssignment<>(Map.of(reader, nextSplits())));
-      } else if (interval == null) {
+      } else if (!looksAgain) {
         waiting.remove(reader);
         context.signalNoMoreSplits(reader);
       }

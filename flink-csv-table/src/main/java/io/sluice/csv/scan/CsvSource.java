@@ -7,7 +7,6 @@ import io.sluice.core.scan.ScanPlan;
 import io.sluice.csv.read.RawRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.DynamicParallelismInference;
@@ -65,13 +64,20 @@ final class CsvSource
   @Override
   public SourceReader<RowData, FileSourceSplit> createReader(SourceReaderContext context) {
     ScanGate<RawRecord> gate = spec.gate(plan.limit(), context.metricGroup());
-    return new GatedReader<>(new CsvSourceReader(spec.table(), plan, gate, context), gate);
+    return new GatedReader<>(new CsvSourceReader(spec, plan, gate, context), gate);
   }
 
   @Override
   public CsvEnumerator createEnumerator(SplitEnumeratorContext<FileSourceSplit> context)
       throws IOException {
-    return enumerator(context, PendingSplitsCheckpoint.fromCollectionSnapshot(List.of()), true);
+    PendingSplitsCheckpoint<FileSourceSplit> nothing =
+        PendingSplitsCheckpoint.fromCollectionSnapshot(List.of());
+    if (listing != Listing.ONCE) {
+      return restoreEnumerator(context, nothing);
+    }
+    CsvEnumerator enumerator = new CsvEnumerator(context, spec, plan, nothing, listing);
+    enumerator.take(spec.wholeFiles(plan, true));
+    return enumerator;
   }
 
   @Override
@@ -79,7 +85,9 @@ final class CsvSource
       SplitEnumeratorContext<FileSourceSplit> context,
       PendingSplitsCheckpoint<FileSourceSplit> state)
       throws IOException {
-    return enumerator(context, state, listing != Listing.ONCE);
+    CsvEnumerator enumerator = new CsvEnumerator(context, spec, plan, state, listing);
+    enumerator.firstLook();
+    return enumerator;
   }
 
   @Override
@@ -101,20 +109,5 @@ final class CsvSource
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
-  }
-
-  private CsvEnumerator enumerator(
-      SplitEnumeratorContext<FileSourceSplit> context,
-      PendingSplitsCheckpoint<FileSourceSplit> state,
-      boolean lists)
-      throws IOException {
-    Duration interval = listing == Listing.CONTINUOUS ? spec.monitorInterval() : null;
-    CsvEnumerator enumerator = new CsvEnumerator(context, spec, plan, state, interval);
-    if (listing == Listing.CONTINUOUS) {
-      enumerator.discovered(spec.wholeFiles(plan, false), null);
-    } else if (lists) {
-      enumerator.addNew(spec.wholeFiles(plan, listing == Listing.ONCE));
-    }
-    return enumerator;
   }
 }

@@ -6,7 +6,6 @@ import io.sluice.csv.read.CsvFile;
 import io.sluice.csv.read.FileMetadata;
 import io.sluice.csv.read.RawRecord;
 import io.sluice.csv.read.RowReader;
-import io.sluice.csv.read.TableSpec;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -29,10 +28,10 @@ final class CsvSourceReader
   private @Nullable LingeringOutput output;
 
   CsvSourceReader(
-      TableSpec table, ScanPlan plan, ScanGate<RawRecord> gate, SourceReaderContext context) {
+      ScanSpec spec, ScanPlan plan, ScanGate<RawRecord> gate, SourceReaderContext context) {
     super(
-        fetchers(table, plan),
-        emitter(new RowReader(table, plan, gate)),
+        fetchers(spec, plan),
+        emitter(new RowReader(spec.table(), plan, gate)),
         context.getConfiguration(),
         context);
   }
@@ -73,10 +72,10 @@ final class CsvSourceReader
   }
 
   private static Supplier<SplitReader<RawRecord, FileSourceSplit>> fetchers(
-      TableSpec table, ScanPlan plan) {
+      ScanSpec spec, ScanPlan plan) {
     boolean needsLines = plan.metadataKeys().contains(FileMetadata.LINE.key());
     AtomicReference<@Nullable CsvFile> lastFile = new AtomicReference<>();
-    return () -> new BlockFetcher(table, needsLines, lastFile);
+    return () -> new BlockFetcher(spec, needsLines, lastFile);
   }
 
   private static RecordEmitter<RawRecord, RowData, FileSourceSplitState<FileSourceSplit>> emitter(

@@ -94,7 +94,12 @@ public final class CsvTableSource extends PushDownSource
 
       @Override
       public Optional<Integer> getParallelism() {
-        return options.getOptional(FactoryUtil.SOURCE_PARALLELISM);
+        // A reader that waits for a file holds event time back. If it were marked idle instead, the
+        // rows of its next file could be late.
+        boolean oneReader = spec.monitorInterval() != null && hasWatermarks();
+        return options
+            .getOptional(FactoryUtil.SOURCE_PARALLELISM)
+            .or(() -> oneReader ? Optional.of(1) : Optional.empty());
       }
     };
   }
@@ -116,7 +121,7 @@ public final class CsvTableSource extends PushDownSource
           Objects.requireNonNullElse(spec.monitorInterval(), DEFAULT_RELOAD));
     }
     return FullCachingLookupProvider.of(
-        InputFormatProvider.of(new SequentialScan(spec, plan())),
+        InputFormatProvider.of(new LookupScan(spec, plan())),
         cache.get(LookupOptions.FULL_CACHE_RELOAD_STRATEGY) == LookupOptions.ReloadStrategy.TIMED
             ? TimedCacheReloadTrigger.fromConfig(cache)
             : PeriodicCacheReloadTrigger.fromConfig(cache));

@@ -42,7 +42,8 @@ public record ScanSpec(
     FileListing files,
     @Nullable Long splitBytes,
     @Nullable Duration monitorInterval,
-    @Nullable Path deadLetterPath)
+    @Nullable Path deadLetterPath,
+    boolean failsOnChange)
     implements Serializable {
 
   private static final long SMALLEST_SPLIT = 16 << 20;
@@ -59,7 +60,13 @@ public record ScanSpec(
     }
     Path deadLetters =
         options.getOptional(CsvOptions.DEAD_LETTER_PATH).map(FileListing::absolute).orElse(null);
-    return new ScanSpec(table, FileListing.of(options), splitBytes, interval, deadLetters);
+    return new ScanSpec(
+        table,
+        FileListing.of(options),
+        splitBytes,
+        interval,
+        deadLetters,
+        options.get(CsvOptions.FAIL_ON_DATA_LOSS));
   }
 
   private static ValidationException notPositive(ConfigOption<?> option) {
@@ -98,6 +105,10 @@ public record ScanSpec(
       }
     }
     return splits;
+  }
+
+  ChangedFiles changes() {
+    return failsOnChange ? ChangedFiles.FAIL : ChangedFiles.LOG_ONLY;
   }
 
   ScanGate<RawRecord> gate(long limit, SourceReaderMetricGroup metrics) {

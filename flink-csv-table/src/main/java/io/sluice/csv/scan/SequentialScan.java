@@ -21,7 +21,7 @@ import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
-/** Reads all of a table's files on one thread: how Flink fills the cache of a lookup join. */
+/** Reads all of a table's files on one thread. */
 @Internal
 public final class SequentialScan extends GenericInputFormat<RowData> implements NonParallelInput {
   private static final long serialVersionUID = 1L;
@@ -74,13 +74,17 @@ public final class SequentialScan extends GenericInputFormat<RowData> implements
         if (record != null && block.next()) {
           next = rows.read(record);
         } else if (record == null || !record.range().fill(block)) {
+          if (record != null) {
+            spec.changes().afterReading(record.range().file());
+          }
           closeFile();
           if (!splits.hasNext()) {
             return false;
           }
           FileSourceSplit split = splits.next();
-          record =
-              new RawRecord(new FileRange(new CsvFile(split.path(), spec.table()), split), block);
+          CsvFile file = new CsvFile(split.path(), spec.table());
+          spec.changes().beforeReading(file, split);
+          record = new RawRecord(new FileRange(file, split), block);
         }
       }
       return true;

@@ -1,5 +1,6 @@
 package io.sluice.csv.sink;
 
+import static io.sluice.csv.sink.PartsSink.EXTENSION;
 import static org.apache.flink.connector.file.table.FileSystemConnectorOptions.SINK_ROLLING_POLICY_CHECK_INTERVAL;
 import static org.apache.flink.connector.file.table.FileSystemConnectorOptions.SINK_ROLLING_POLICY_FILE_SIZE;
 import static org.apache.flink.connector.file.table.FileSystemConnectorOptions.SINK_ROLLING_POLICY_INACTIVITY_INTERVAL;
@@ -26,11 +27,9 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
-import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
@@ -48,7 +47,6 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class CsvTableSink
     implements DynamicTableSink, SupportsOverwrite, SupportsPartitioning {
-  private static final String EXTENSION = ".csv";
   private static final int BUFFERS_PER_PART = 16;
 
   private final TableSpec table;
@@ -188,11 +186,11 @@ public final class CsvTableSink
     }
     // A value that cannot be read here must not empty the partition of NULLs.
     return row.worstFault() == null
-        ? new PartitionBuckets(table).getBucketId(row.finish(), null)
+        ? new PartitionBuckets(table, bucket -> {}).getBucketId(row.finish(), null)
         : null;
   }
 
-  private FileSink<RowData> parts(Path folder, boolean oneFile) {
+  private PartsSink parts(Path folder, boolean oneFile) {
     CsvWriters writers = writers(oneFile);
     PartRolling rolling =
         oneFile
@@ -201,15 +199,13 @@ public final class CsvTableSink
                 options.get(SINK_ROLLING_POLICY_FILE_SIZE).getBytes(),
                 options.get(SINK_ROLLING_POLICY_ROLLOVER_INTERVAL).toMillis(),
                 options.get(SINK_ROLLING_POLICY_INACTIVITY_INTERVAL).toMillis());
-    return FileSink.forBulkFormat(folder, writers)
-        .withBucketAssigner(new PartitionBuckets(table))
-        .withRollingPolicy(rolling)
-        .withBucketCheckInterval(options.get(SINK_ROLLING_POLICY_CHECK_INTERVAL).toMillis())
-        .withOutputFileConfig(
-            OutputFileConfig.builder()
-                .withPartSuffix(EXTENSION + writers.compression().extension())
-                .build())
-        .build();
+    return new PartsSink(
+        folder,
+        !folder.equals(files.path()),
+        table,
+        writers,
+        rolling,
+        options.get(SINK_ROLLING_POLICY_CHECK_INTERVAL).toMillis());
   }
 
   private CsvWriters writers(boolean oneFile) {

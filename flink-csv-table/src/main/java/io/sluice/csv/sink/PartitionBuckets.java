@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -25,9 +26,11 @@ final class PartitionBuckets implements BucketAssigner<RowData, String> {
   private static final long serialVersionUID = 1L;
 
   private final TableSpec table;
+  private final Consumer<String> used;
   private transient @Nullable List<Key> keys;
 
-  PartitionBuckets(TableSpec table) {
+  PartitionBuckets(TableSpec table, Consumer<String> used) {
+    this.used = used;
     this.table = table;
   }
 
@@ -40,6 +43,7 @@ final class PartitionBuckets implements BucketAssigner<RowData, String> {
     for (Key key : keys) {
       folder = folder.isEmpty() ? key.folder(row) : folder + Path.SEPARATOR + key.folder(row);
     }
+    used.accept(folder);
     return folder;
   }
 

@@ -11,7 +11,6 @@ import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.SupportsCommitter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.connector.file.sink.FileSinkCommittable;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -25,17 +24,17 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.table.data.RowData;
 
-/** A FileSink for batch jobs whose output is published as a whole, once every part is committed. */
+/** A sink for batch jobs whose output is published as a whole, once every part is committed. */
 final class StagedSink
     implements Sink<RowData>,
         SupportsCommitter<FileSinkCommittable>,
         SupportsPostCommitTopology<FileSinkCommittable> {
   private static final long serialVersionUID = 1L;
 
-  private final FileSink<RowData> parts;
+  private final PartsSink parts;
   private final Publication publication;
 
-  StagedSink(FileSink<RowData> parts, Publication publication) {
+  StagedSink(PartsSink parts, Publication publication) {
     this.parts = parts;
     this.publication = publication;
   }

@@ -1,12 +1,17 @@
 package io.sluice.csv.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.core.scan.ScanPlan;
 import io.sluice.csv.Csv;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,35 +35,86 @@ class CsvEnumeratorTest {
 
   @Test
   void eachRunUntilNowTakesOnlyTheFilesThatAreNew() throws Exception {
-    Csv.save(folder.resolve("a.csv"), "1\n");
-    CsvSource source = source();
+    saveLongAgo("a.csv", "1\n");
+    CsvSource source = source().untilNow();
     PendingSplitsCheckpoint<FileSourceSplit> state =
         drain(source, source.createEnumerator(context()));
-    Csv.save(folder.resolve("b.csv"), "2\n");
-    state = drain(source, source.untilNow().restoreEnumerator(context(), state));
-    drain(source, source.untilNow().restoreEnumerator(context(), state));
+    saveLongAgo("b.csv", "2\n");
+    state = drain(source, source.restoreEnumerator(context(), state));
+    drain(source, source.restoreEnumerator(context(), state));
 
     assertThat(events).containsExactly("a.csv", "end", "b.csv", "end", "end");
-    assertThat(source.untilNow().getBoundedness()).isEqualTo(Boundedness.CONTINUOUS_UNBOUNDED);
+    assertThat(source.getBoundedness()).isEqualTo(Boundedness.CONTINUOUS_UNBOUNDED);
   }
 
   @Test
-  void aWatchedFileWaitsUntilItStopsGrowing() throws Exception {
-    Csv.save(folder.resolve("a.csv"), "1")
-        .toFile()
-        .setLastModified(System.currentTimeMillis() + 60_000);
+  void aRunUntilNowLeavesAFileThatIsStillGrowingToTheNext() throws Exception {
+    saveJustNow("growing.csv", "1\n");
+    saveJustNow("whole.csv", "1\n");
+    CsvSource source = source().untilNow();
+    CsvEnumerator first = source.createEnumerator(context());
+    first.start();
+    first.handleSplitRequest(0, null);
+    assertThat(events).isEmpty();
+
+    saveJustNow("growing.csv", "1\n2\n");
+    discover.run();
+    PendingSplitsCheckpoint<FileSourceSplit> state = drain(source, first);
+    saveLongAgo("growing.csv", "1\n2\n3\n");
+    drain(source, source.restoreEnumerator(context(), state));
+
+    assertThat(events).containsExactly("whole.csv", "end", "growing.csv", "end");
+  }
+
+  @Test
+  void aWatchedFileWaitsUntilItStopsGrowingAndMustThenStayAsItIs() throws Exception {
+    saveJustNow("a.csv", "1");
     CsvEnumerator enumerator = source("source.monitor-interval", "1 s").createEnumerator(context());
     enumerator.start();
     enumerator.handleSplitRequest(0, null);
     for (String text : List.of("", "", "1\n", "1\n2\n")) {
-      Csv.save(folder.resolve("a.csv"), text)
-          .toFile()
-          .setLastModified(System.currentTimeMillis() + 60_000);
+      saveJustNow("a.csv", text);
       discover.run();
     }
     assertThat(events).isEmpty();
     discover.run();
     assertThat(events).containsExactly("a.csv");
+
+    saveJustNow("a.csv", "1\n2\n3\n");
+    assertThatThrownBy(discover::run)
+        .rootCause()
+        .hasMessageContainingAll("FILE_CHANGED", "a.csv", "4 bytes", "6 bytes");
+  }
+
+  @Test
+  void aFileThatChangedBetweenRunsIsRefusedUnlessTheLossIsAccepted() throws Exception {
+    saveLongAgo("a.csv", "1\n");
+    CsvSource source = source();
+    PendingSplitsCheckpoint<FileSourceSplit> state =
+        drain(source, source.createEnumerator(context()));
+    saveJustNow("a.csv", "2\n");
+
+    for (CsvSource next : List.of(source, source.untilNow())) {
+      assertThatThrownBy(() -> next.restoreEnumerator(context(), state))
+          .hasMessageContainingAll("FILE_CHANGED", "scan.fail-on-data-loss");
+    }
+    PendingSplitsCheckpoint<FileSourceSplit> accepted =
+        drain(
+            source, source("scan.fail-on-data-loss", "false").restoreEnumerator(context(), state));
+    drain(source, source.restoreEnumerator(context(), accepted));
+    assertThat(events).containsExactly("a.csv", "end", "end", "end");
+  }
+
+  private void saveLongAgo(String name, String text) throws IOException {
+    Files.setLastModifiedTime(
+        Csv.save(folder.resolve(name), text), FileTime.fromMillis(86_400_000));
+  }
+
+  /** With a time that is still recent however slowly the test runs. */
+  private void saveJustNow(String name, String text) throws IOException {
+    Files.setLastModifiedTime(
+        Csv.save(folder.resolve(name), text),
+        FileTime.from(Instant.now().plus(Duration.ofDays(1))));
   }
 
   private CsvSource source(String... options) {

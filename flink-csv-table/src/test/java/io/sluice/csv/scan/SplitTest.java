@@ -2,7 +2,6 @@ package io.sluice.csv.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.core.scan.ScanPlan;
 import io.sluice.csv.Csv;
@@ -83,20 +82,6 @@ class SplitTest {
       assertThat(records(spec, restored, new ArrayList<>()))
           .isEqualTo(all.subList(done + 1, all.size()));
     }
-  }
-
-  @Test
-  void aFileThatHasBeenReplacedIsNotResumed() throws IOException {
-    java.nio.file.Path path = Csv.save(folder.resolve("a.csv"), "1,a,1,\n2,b,1,\n".getBytes(UTF_8));
-    ScanSpec spec = new Csv(folder, COLUMNS).spec(path);
-    FileSourceSplit restored =
-        spec.wholeFiles(ScanPlan.of(spec.table().type()), true)
-            .get(0)
-            .updateWithCheckpointedPosition(new CheckpointedPosition(7, 0));
-    Csv.save(path, "10,a,1,\n20,b,1,\n".getBytes(UTF_8));
-
-    assertThatThrownBy(() -> records(spec, restored, new ArrayList<>()))
-        .hasMessageContaining("FILE_CHANGED");
   }
 
   @Test
