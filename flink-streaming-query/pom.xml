@@ -149,6 +149,8 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                   <projectName>Sluice streaming queries</projectName>
+                  <!-- In place of a line that would give Sluice's copyright to the ASF. -->
+                  <copyright>Sluice, under the Apache License, Version 2.0. This jar bundles Apache Flink's Parquet and ORC formats, Apache Parquet, ORC, Hive, Hadoop and Commons, aircompressor and picocli under the same licence, and Protocol Buffers under META-INF/licenses/LICENSE.protobuf.</copyright>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <resource>META-INF/licenses/LICENSE.protobuf</resource>
