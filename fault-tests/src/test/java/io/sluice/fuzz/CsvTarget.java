@@ -1,5 +1,6 @@
 package io.sluice.fuzz;
 
+import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.reader.CommentStrategy;
@@ -26,7 +27,6 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
@@ -43,6 +43,7 @@ public final class CsvTarget {
           new Syntax("||", "$%", "§", "", "//", 4096));
   private static final RowType COLUMNS =
       RandomData.columns("n DECIMAL(9,2), t TIMESTAMP(3), s STRING, a ARRAY<ROW<d DATE, c TIME>>");
+  private static final Pattern LONE_CR = Pattern.compile("\r(?!\n)");
   private static final Path FILE = temporaryFile();
 
   private record Row(long offset, long line, List<String> cells, Block.Flaw flaw) {}
@@ -103,10 +104,12 @@ public final class CsvTarget {
   }
 
   private static void compareWithFastCsv(String text, Syntax syntax, Scan scan) throws IOException {
-    // FastCSV keeps the spaces around a quoted cell, and the quotes with them. After a lone CR and
-    // a quoted cell, it takes the next LF for the rest of a CRLF.
-    if (Stream.of(" %s", "%s ", "\r%s")
-        .anyMatch(form -> text.contains(form.formatted(syntax.quote())))) {
+    // FastCSV keeps the spaces around a quoted cell, and the quotes with them. After a lone CR in
+    // or before a quoted cell, it takes the next LF, however far on, for the rest of a CRLF.
+    String quote = syntax.quote();
+    if (text.contains(" " + quote)
+        || text.contains(quote + " ")
+        || (text.contains(quote) && LONE_CR.matcher(text).find())) {
       return;
     }
     try (CsvReader<CsvRecord> reader =
