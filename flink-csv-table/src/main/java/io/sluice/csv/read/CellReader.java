@@ -34,6 +34,9 @@ final class CellReader {
   private final Respeller respeller;
   private @Nullable Conventions conventions;
 
+  /** Whether it is settled for this file that a value in its plain spelling means just that. */
+  private boolean trustsPlain;
+
   /** Reads a value that is not in its type's plain spelling, and has no padding. */
   interface Respeller {
     /** Sets the target and returns null, or says what is wrong. */
@@ -72,6 +75,7 @@ final class CellReader {
 
   void use(Conventions file) {
     conventions = file;
+    trustsPlain = kind == SIMPLE;
   }
 
   /** Reads a cell of a record. */
@@ -101,9 +105,11 @@ final class CellReader {
   }
 
   private boolean mayBePlain(byte[] text, int from, int to) {
-    return kind == NUMBER
-        ? requireNonNull(conventions).isKnownPoint() || !NumberSpelling.hasMark(text, from, to)
-        : kind == SIMPLE;
+    if (trustsPlain || kind != NUMBER) {
+      return trustsPlain;
+    }
+    trustsPlain = requireNonNull(conventions).isKnownPoint();
+    return trustsPlain || !NumberSpelling.hasMark(text, from, to);
   }
 
   private void readRespelled(byte[] text, int start, int end, boolean quoted) throws IOException {

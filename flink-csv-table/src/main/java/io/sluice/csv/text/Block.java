@@ -1,5 +1,10 @@
 package io.sluice.csv.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sluice.core.text.Utf8;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
 
@@ -128,13 +133,15 @@ public final class Block {
 
   /** Refuses text that is not UTF-8, in whichever cell or comment it stands. */
   public void requireUtf8() throws MalformedText {
-    int invalid = Utf8Check.firstInvalid(bytes, starts[records]);
+    int invalid = Utf8.firstInvalid(bytes, 0, starts[records]);
     if (invalid >= 0) {
       int record = 0;
       while (record + 1 < records && starts[record + 1] <= invalid) {
         record++;
       }
-      throw MalformedText.notUtf8(baseLine + lines[record], bytes[invalid]);
+      ByteBuffer rest = ByteBuffer.wrap(bytes, invalid, starts[records] - invalid);
+      UTF_8.newDecoder().decode(rest, CharBuffer.allocate(rest.remaining()), true);
+      throw MalformedText.notUtf8(baseLine + lines[record], rest.get());
     }
   }
 

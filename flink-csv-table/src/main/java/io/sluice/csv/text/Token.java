@@ -42,6 +42,6 @@ public final class Token {
 
   /** Whether the token is the whole of this text. */
   public boolean is(byte[] text, int from, int to) {
-    return to - from == length && length > 0 && isAt(text, from, to);
+    return length > 0 && to - from == length && isAt(text, from, to);
   }
 }

@@ -12,7 +12,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -101,24 +100,6 @@ class RecordScannerTest {
       }
     }
     assertThat(checked).isGreaterThan(100);
-  }
-
-  @Test
-  void findsAnInvalidByteWhereverItStands() {
-    byte[] valid =
-        "plain text, Z\u00FCrich, \u5317\u4EAC\uD83D\uDEB2 and a long run of ASCII to end the text with"
-            .getBytes(UTF_8);
-    for (int shift = 0; shift < 40; shift++) {
-      for (int at = 0; at < valid.length; at++) {
-        byte[] text = new byte[shift + valid.length + Marks.PADDING];
-        Arrays.fill(text, shift + valid.length, text.length, (byte) 0xFF);
-        System.arraycopy(valid, 0, text, shift, valid.length);
-        assertThat(Utf8Check.firstInvalid(text, shift + valid.length)).isEqualTo(-1);
-        text[shift + at] = valid[at] < 0 ? (byte) 'a' : (byte) 0xE8;
-        assertThat(Utf8Check.firstInvalid(text, shift + valid.length))
-            .isBetween(shift + at - 3, shift + at + 1);
-      }
-    }
   }
 
   private static String wellFormed(RandomData data) {

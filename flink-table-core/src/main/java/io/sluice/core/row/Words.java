@@ -1,6 +1,7 @@
 package io.sluice.core.row;
 
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Objects;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.memory.MemoryUtils;
@@ -29,16 +30,27 @@ public final class Words {
     MemoryUtils.UNSAFE.putLong(bytes, BASE + Objects.checkIndex(at, bytes.length - 7), word);
   }
 
+  /** As {@link #get}, with zeros for the bytes past the array's end. */
+  public static long getFrom(byte[] bytes, int at) {
+    int last = bytes.length - Long.BYTES;
+    if (at <= last) {
+      return get(bytes, at);
+    } else if (at >= bytes.length) {
+      return 0;
+    }
+    return last >= 0
+        ? get(bytes, last) >>> ((at - last) << 3)
+        : get(Arrays.copyOf(bytes, Long.BYTES), 0) >>> (at << 3);
+  }
+
   /** Up to seven bytes as a word whose other bytes are zero. */
   public static long getPart(byte[] bytes, int at, int length) {
-    if (at + Long.BYTES <= bytes.length) {
-      return get(bytes, at) & ((1L << (length << 3)) - 1);
-    }
-    long word = 0;
-    for (int i = length - 1; i >= 0; i--) {
-      word = word << 8 | (bytes[at + i] & 0xFF);
-    }
-    return word;
+    return getFrom(bytes, at) & ((1L << (length << 3)) - 1);
+  }
+
+  /** The word at an index, with zeros for the bytes from an end on. */
+  public static long getUpTo(byte[] bytes, int at, int end) {
+    return end - at >= Long.BYTES ? get(bytes, at) : getPart(bytes, at, end - at);
   }
 
   /** A word with a high bit in each byte that equals {@code wanted}; only the lowest is exact. */

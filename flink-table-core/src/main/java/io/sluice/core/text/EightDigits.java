@@ -17,9 +17,25 @@ public final class EightDigits {
 
   /** How many of a word's first bytes are digits. */
   public static int count(long word) {
-    long values = word ^ ZEROS;
-    long aboveNine = ((values + 0x7676767676767676L) | values) & Words.HIGH_BITS;
-    return Long.numberOfTrailingZeros(aboveNine) >>> 3;
+    return matching(word, ZEROS);
+  }
+
+  /**
+   * How many of a word's first bytes fit a form such as {@code 00:00:00}, where 0 is any digit. For
+   * a form that is a constant, the JIT works out all that follows from it.
+   */
+  static int matching(long word, long form) {
+    long notZero = (((form ^ ZEROS) + ~Words.HIGH_BITS) & Words.HIGH_BITS) >>> 7;
+    long differences = word ^ form;
+    // A digit may differ from its form by 9, any other byte not at all.
+    long tooFar = (differences + 0x7676767676767676L + notZero * 9) | differences;
+    return Long.numberOfTrailingZeros(tooFar & Words.HIGH_BITS) >>> 3;
+  }
+
+  /** The number that two digits spell, at an index of a word. */
+  static int pair(long word, int index) {
+    int digits = (int) (word >>> (index << 3));
+    return (digits & 0xF) * 10 + (digits >>> 8 & 0xF);
   }
 
   /** The number that a word's first digits spell, of which there may be none. */

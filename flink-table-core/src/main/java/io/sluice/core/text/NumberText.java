@@ -20,20 +20,31 @@ final class NumberText {
 
   /** Whether the text is a number such as {@code -12}, {@code .5} or {@code 1.2E1}. */
   boolean scan(byte[] text, int from, int to) {
-    boolean negative = text[from] == '-';
-    int first = negative || text[from] == '+' ? from + 1 : from;
-    unscaled = 0;
-    int at = scanDigits(text, first, to);
+    int sign = text[from];
+    // Without a branch, since signs come at random. '+' and '-' are two apart.
+    int first = from + ((((sign - '+') & ~2 & 0xFF) - 1) >>> 31);
+    long negate = ((sign ^ '-') & 0xFF) - 1 >> 31;
+    long value = 0;
     int point = -1;
-    if (at < to && text[at] == '.') {
-      point = at;
-      at = scanDigits(text, at + 1, to);
+    int at = first;
+    while (true) {
+      long word = Words.getFrom(text, at);
+      int count = Math.min(EightDigits.count(word), to - at);
+      value = value * Decimals.powerOfTen(count) + EightDigits.parse(word, count);
+      at += count;
+      if (at == to) {
+        break;
+      } else if (count < Long.BYTES) {
+        if (point >= 0 || text[at] != '.') {
+          break;
+        }
+        point = at++;
+      }
     }
-    long value = unscaled;
     int digits = point < 0 ? at - first : at - first - 1;
     scale = point < 0 ? 0 : at - point - 1;
     fitsLong = digits <= UNSIGNED_LONG_DIGITS && value >= 0;
-    unscaled = negative ? -value : value;
+    unscaled = (value ^ negate) - negate;
     pastLimits = to - from > MAX_LENGTH;
     return digits > 0 && !pastLimits && (at == to || scanExponent(text, at, to));
   }
@@ -60,20 +71,6 @@ final class NumberText {
 
   long unscaled() {
     return unscaled;
-  }
-
-  /** Appends digits to {@link #unscaled}, and returns where they end. */
-  private int scanDigits(byte[] text, int from, int to) {
-    int at = from;
-    int count;
-    do {
-      long word =
-          at + Long.BYTES <= text.length ? Words.get(text, at) : Words.getPart(text, at, to - at);
-      count = Math.min(EightDigits.count(word), to - at);
-      unscaled = unscaled * Decimals.powerOfTen(count) + EightDigits.parse(word, count);
-      at += count;
-    } while (count == Long.BYTES);
-    return at;
   }
 
   private boolean scanExponent(byte[] text, int from, int to) {

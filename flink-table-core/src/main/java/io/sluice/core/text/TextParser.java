@@ -74,6 +74,10 @@ public final class TextParser {
       target.setBytes(text, start, end);
       return null;
     }
+    String problem = convert(text, start, end);
+    if (problem == null) {
+      return null;
+    }
     int from = start;
     int to = end;
     while (from < to && isSpace(text[from])) {
@@ -82,6 +86,10 @@ public final class TextParser {
     while (from < to && isSpace(text[to - 1])) {
       to--;
     }
+    return to - from == end - start ? problem : convert(text, from, to);
+  }
+
+  private @Nullable String convert(byte[] text, int from, int to) {
     if (from == to && kind != BINARY) {
       return "it is empty";
     }

@@ -1,9 +1,11 @@
 package io.sluice.core.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sluice.core.row.Decimals;
+import io.sluice.core.row.Words;
 import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
+import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 
 /** Takes the SQL and ISO-8601 spellings of a date, a time or both apart. */
@@ -13,6 +15,15 @@ public final class TimeText {
 
   private static final int DATE_LENGTH = 10;
   private static final int MAX_OFFSET_MINUTES = 18 * 60;
+  private static final long DATE_FORM = Words.get("0000-00-".getBytes(UTF_8), 0);
+  private static final long CLOCK_FORM = Words.get("00:00:00".getBytes(UTF_8), 0);
+
+  // The calendar repeats after 400 years. These are the epoch days of their months, from year 0.
+  private static final long DAYS_PER_CYCLE = 146_097;
+  private static final int[] MONTH_STARTS =
+      IntStream.rangeClosed(0, 400 * 12)
+          .map(month -> (int) LocalDate.of(month / 12, month % 12 + 1, 1).toEpochDay())
+          .toArray();
 
   private long localMilli;
   private int nanoOfMilli;
@@ -21,18 +32,19 @@ public final class TimeText {
 
   /** Whether the text is a real date, perhaps with a time, perhaps with an offset. */
   public boolean scanTimestamp(byte[] text, int from, int to) {
-    if (to - from < DATE_LENGTH || text[from + 4] != '-' || text[from + 7] != '-') {
+    if (to - from < DATE_LENGTH) {
       return false;
     }
-    int century = twoDigits(text, from);
-    int yearOfCentury = twoDigits(text, from + 2);
-    int month = twoDigits(text, from + 5);
-    int day = twoDigits(text, from + 8);
-    int year = century * 100 + yearOfCentury;
-    if ((century | yearOfCentury) < 0 || month < 1 || month > 12 || day < 1) {
+    long start = Words.get(text, from);
+    int day = twoDigits(text, from + Long.BYTES);
+    int month = EightDigits.pair(start, 5);
+    if (EightDigits.matching(start, DATE_FORM) < Long.BYTES || month < 1 || month > 12) {
       return false;
     }
-    if (day > 28 && day > Month.of(month).length(Year.isLeap(year))) {
+    int century = EightDigits.pair(start, 0);
+    int monthOfCycle = ((century & 3) * 100 + EightDigits.pair(start, 2)) * 12 + month - 1;
+    int dayOfCycle = MONTH_STARTS[monthOfCycle] + day - 1;
+    if (day < 1 || dayOfCycle >= MONTH_STARTS[monthOfCycle + 1]) {
       return false;
     }
     int at = from + DATE_LENGTH;
@@ -42,32 +54,32 @@ public final class TimeText {
     if (at < to && !((text[at] == ' ' || (text[at] | 0x20) == 't') && scanTime(text, at + 1, to))) {
       return false;
     }
-    localMilli += LocalDate.of(year, month, day).toEpochDay() * MILLIS_PER_DAY;
+    localMilli += (dayOfCycle + (century >> 2) * DAYS_PER_CYCLE) * MILLIS_PER_DAY;
     return true;
   }
 
   /** Whether the text is a time of day, perhaps with an offset. */
   public boolean scanTime(byte[] text, int from, int to) {
-    if (to - from < 5 || text[from + 2] != ':') {
-      return false;
-    }
-    int hour = twoDigits(text, from);
-    int minute = twoDigits(text, from + 3);
+    long clock = Words.getUpTo(text, from, to);
+    int matching = EightDigits.matching(clock, CLOCK_FORM);
+    int hour = EightDigits.pair(clock, 0);
+    int minute = EightDigits.pair(clock, 3);
     int second = 0;
     int nano = 0;
     int at = from + 5;
-    if (at + 3 <= to && text[at] == ':') {
-      second = twoDigits(text, at + 1);
+    if (matching == Long.BYTES) {
+      second = EightDigits.pair(clock, 6);
       at += 3;
       if (at < to && (text[at] == '.' || text[at] == ',')) {
-        int first = ++at;
-        for (; at < to && text[at] >= '0' && text[at] <= '9'; at++) {
-          nano = at - first < 9 ? nano * 10 + text[at] - '0' : nano;
+        long fraction = Words.getFrom(text, ++at);
+        int count = Math.min(EightDigits.count(fraction), to - at);
+        nano = (int) (EightDigits.parse(fraction, count) * Decimals.powerOfTen(9 - count));
+        for (at += count; at < to && text[at] >= '0' && text[at] <= '9'; at++) {
+          nano += count++ == Long.BYTES ? text[at] - '0' : 0;
         }
-        nano *= (int) Decimals.powerOfTen(Math.max(0, 9 - (at - first)));
       }
     }
-    if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) {
+    if (matching < 5 || hour > 23 || minute > 59 || second > 59) {
       return false;
     }
     localMilli = ((hour * 60 + minute) * 60 + second) * 1000L + nano / 1_000_000;

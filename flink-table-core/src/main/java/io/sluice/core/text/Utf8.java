@@ -18,11 +18,33 @@ public final class Utf8 {
   private int length;
 
   public static boolean isValid(byte[] bytes, int from, int to) {
-    int at = from;
-    while (at + Long.BYTES <= to && (Words.get(bytes, at) & Words.HIGH_BITS) == 0) {
-      at += Long.BYTES;
+    return firstInvalid(bytes, from, to) < 0;
+  }
+
+  /**
+   * Where the first stretch without ASCII begins that is not UTF-8, or -1. The library goes byte by
+   * byte, so it is given only those stretches.
+   */
+  public static int firstInvalid(byte[] bytes, int from, int to) {
+    for (int at = endOfRun(bytes, from, to, 0); at < to; ) {
+      int end = endOfRun(bytes, at, to, -1);
+      if (!isWellFormed(bytes, at, end - at)) {
+        return at;
+      }
+      at = endOfRun(bytes, end, to, 0);
     }
-    return isWellFormed(bytes, at, to - at);
+    return -1;
+  }
+
+  /** Passes the bytes whose high bits are as in a word of all zeros, or of all ones. */
+  private static int endOfRun(byte[] bytes, int from, int to, long alike) {
+    for (int at = from; at < to; at += Long.BYTES) {
+      long others = (Words.getFrom(bytes, at) ^ alike) & Words.HIGH_BITS;
+      if (others != 0) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(others) >>> 3));
+      }
+    }
+    return to;
   }
 
   /** Shows a row's field. That of a binary row needs no object, which {@code getString} makes. */

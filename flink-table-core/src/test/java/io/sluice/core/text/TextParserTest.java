@@ -11,6 +11,8 @@ import io.sluice.core.scan.ScanPlan;
 import io.sluice.testing.RandomData;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -130,6 +132,24 @@ class TextParserTest {
   void millisecondsTakenForSecondsAreABadValue() {
     TimeRules rules = new TimeRules(ZoneOffset.UTC, EpochUnit.SECONDS, "x");
     assertThat(parse("TIMESTAMP(3)", "1710496800000", rules)).asString().contains("9999");
+  }
+
+  @Test
+  void everyDayOfTheCalendarIsKnownAndNoOther() {
+    TimeText time = new TimeText();
+    for (int year : new int[] {0, 1, 399, 400, 1900, 1970, 2000, 2023, 2024, 2100, 9999}) {
+      for (int month = 0; month <= 13; month++) {
+        for (int day = 0; day <= 32; day++) {
+          byte[] text = "%04d-%02d-%02d".formatted(year, month, day).getBytes(UTF_8);
+          boolean real = month % 13 > 0 && YearMonth.of(year, month).isValidDay(day);
+          assertThat(time.scanTimestamp(text, 0, text.length)).isEqualTo(real);
+          if (real) {
+            assertThat(time.localMilli() / TimeText.MILLIS_PER_DAY)
+                .isEqualTo(LocalDate.of(year, month, day).toEpochDay());
+          }
+        }
+      }
+    }
   }
 
   @Test
