@@ -92,7 +92,7 @@ final class JsonDecoder implements RecordDecoder {
   }
 
   private void expectEnd() throws IOException, BrokenRecordException {
-    if (json.nextToken() != null) {
+    if (!json.isAtEnd()) {
       throw new BrokenRecordException("there is more after the end of its JSON value");
     }
   }

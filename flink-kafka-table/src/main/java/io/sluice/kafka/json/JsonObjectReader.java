@@ -42,6 +42,7 @@ final class JsonObjectReader extends JsonValueReader {
     Field next = this;
 
     JsonLead lead = JsonLead.NONE;
+    JsonLead leadAsFirst = JsonLead.NONE;
     long seenIn = -1;
     int start;
     int end;
@@ -99,14 +100,18 @@ final class JsonObjectReader extends JsonValueReader {
     for (boolean commaDue = false; ; commaDue = true) {
       Field field = previous.next;
       int from = json.position();
-      if (commaDue && json.skipField(field.lead)) {
-        field.start = from + field.lead.length();
+      JsonLead lead = commaDue ? field.lead : field.leadAsFirst;
+      if (json.skipField(lead)) {
+        field.start = from + lead.length();
+        if (!commaDue) {
+          json.countField();
+        }
       } else {
         field = nextField(json, previous);
         if (field == null) {
           return;
         }
-        readValue(json, field, commaDue ? from : -1);
+        readValue(json, field, from, commaDue);
       }
       field.end = json.position();
       field.plain = json.wasPlain();
@@ -129,17 +134,20 @@ final class JsonObjectReader extends JsonValueReader {
   }
 
   /**
-   * @param leadStart where the value before this field ended, or -1 for an object's first field
+   * @param leadStart where the value before this field ended, or the object began
    */
-  private void readValue(JsonTokens json, Field field, int leadStart) throws IOException {
+  private void readValue(JsonTokens json, Field field, int leadStart, boolean afterComma)
+      throws IOException {
     JsonToken token = json.nextToken();
     if (field.readAtOnce) {
       readAtOnce(json, token, field);
       return;
     }
     field.start = json.valueStart();
-    if (leadStart >= 0 && field != first) {
+    if (field != first && afterComma) {
       field.lead = field.lead.orElse(json.text(), leadStart, field.start);
+    } else if (field != first) {
+      field.leadAsFirst = field.leadAsFirst.orElse(json.text(), leadStart, field.start);
     }
     json.skipValue(token);
   }

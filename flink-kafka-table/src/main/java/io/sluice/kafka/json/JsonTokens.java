@@ -15,6 +15,7 @@ import com.fasterxml.jackson.core.sym.ByteQuadsCanonicalizer;
 import com.fasterxml.jackson.core.util.BufferRecycler;
 import io.sluice.core.row.Words;
 import io.sluice.core.text.EightDigits;
+import io.sluice.core.text.Utf8;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -96,7 +97,7 @@ final class JsonTokens extends UTF8StreamJsonParser {
 
   /**
    * Passes over the next field if its lead is this one, and its value of a kind that Jackson lets
-   * us resume at. Only for a field that is not its object's first, so that a comma is due.
+   * us resume at.
    */
   boolean skipField(JsonLead lead) throws IOException {
     int start = _inputPtr + lead.length();
@@ -107,8 +108,10 @@ final class JsonTokens extends UTF8StreamJsonParser {
     _inputPtr = start + 1;
     if (first == '"') {
       _skipString();
-    } else if (first >= '0' && first <= '9') {
+    } else if (isDigit(first)) {
       _parseUnsignedNumber(first);
+    } else if (first == '-' && start + 1 < _inputEnd && isDigit(_inputBuffer[start + 1])) {
+      _parseUnsignedNumber(_inputBuffer[_inputPtr++]);
     } else if (first == 'n') {
       _matchNull();
     } else if (first == 't') {
@@ -122,7 +125,17 @@ final class JsonTokens extends UTF8StreamJsonParser {
     return true;
   }
 
-  /** Whether the string last passed over is ASCII without escapes, and so is its own value. */
+  /** Tells Jackson that the object in hand has had a field, so that a comma is due. */
+  void countField() {
+    _parsingContext.expectComma();
+  }
+
+  /** Whether nothing but white space is left. */
+  boolean isAtEnd() throws IOException {
+    return _inputPtr == _inputEnd || nextToken() == null;
+  }
+
+  /** Whether the string last passed over is UTF-8 without escapes, and so is its own value. */
   boolean wasPlain() {
     return plain;
   }
@@ -149,27 +162,29 @@ final class JsonTokens extends UTF8StreamJsonParser {
     return encoder.reset().encode(text, decoded.clear(), true).isError() ? null : decoded.flip();
   }
 
-  /** Runs of plain characters go by a word at a time; Jackson takes over at any other. */
+  /** A string without escapes goes by a word at a time; Jackson takes over at any other. */
   @Override
   protected void _skipString() throws IOException {
     byte[] text = _inputBuffer;
     int at = _inputPtr;
-    long special = 0;
-    for (; special == 0 && at < _inputEnd; at += Long.BYTES) {
-      int left = _inputEnd - at;
-      long word = left >= Long.BYTES ? Words.get(text, at) : Words.getPart(text, at, left);
-      long controlOrHigh = ((word - ONES * ' ') | word) & Words.HIGH_BITS;
-      special = controlOrHigh | Words.find(word, (byte) '"') | Words.find(word, (byte) '\\');
-    }
-    if (special != 0) {
-      at += (Long.numberOfTrailingZeros(special) >>> 3) - Long.BYTES;
-    }
-    plain = at < _inputEnd && text[at] == '"';
+    long seen = 0;
+    int run;
+    do {
+      // Past the end stand zeros, which stop the run as any control character does.
+      long word = Words.getUpTo(text, at, _inputEnd);
+      long control = (word - ONES * ' ') & ~word & Words.HIGH_BITS;
+      long special = control | Words.find(word, (byte) '"') | Words.find(word, (byte) '\\');
+      seen |= word & (special - 1) & ~special;
+      run = Long.numberOfTrailingZeros(special) >>> 3;
+      at += run;
+    } while (run == Long.BYTES);
+    boolean ascii = (seen & Words.HIGH_BITS) == 0;
+    plain = at < _inputEnd && text[at] == '"' && (ascii || Utf8.isValid(text, _inputPtr, at));
     if (plain) {
       _tokenIncomplete = false;
       _inputPtr = at + 1;
     } else {
-      _inputPtr = at;
+      _inputPtr = ascii ? at : _inputPtr;
       super._skipString();
     }
   }
@@ -184,7 +199,7 @@ final class JsonTokens extends UTF8StreamJsonParser {
     int end = fraction ? endOfDigits(whole + 1) : whole;
     boolean ordinary =
         end < _inputEnd
-            && _inputBuffer[end] == ','
+            && (_inputBuffer[end] == ',' || _inputBuffer[end] == '}')
             && end != whole + 1
             && (firstDigit != '0' || whole == _inputPtr)
             && end - _inputPtr < StreamReadConstraints.DEFAULT_MAX_NUM_LEN;
@@ -195,16 +210,18 @@ final class JsonTokens extends UTF8StreamJsonParser {
     return fraction ? JsonToken.VALUE_NUMBER_FLOAT : JsonToken.VALUE_NUMBER_INT;
   }
 
-  /** The first byte that is no digit, or an earlier place that is within a word of the end. */
   private int endOfDigits(int from) {
     int at = from;
-    for (; at + Long.BYTES <= _inputEnd; at += Long.BYTES) {
-      int digits = EightDigits.count(Words.get(_inputBuffer, at));
-      if (digits < Long.BYTES) {
-        return at + digits;
-      }
-    }
+    int digits;
+    do {
+      digits = EightDigits.count(Words.getUpTo(_inputBuffer, at, _inputEnd));
+      at += digits;
+    } while (digits == Long.BYTES);
     return at;
+  }
+
+  private static boolean isDigit(int character) {
+    return character >= '0' && character <= '9';
   }
 
   /** Jackson closes itself at the end of its input, but there are more records to come. */

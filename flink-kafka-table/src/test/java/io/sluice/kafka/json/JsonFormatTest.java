@@ -125,6 +125,14 @@ class JsonFormatTest {
           {"a":1,"s":01,"z":"padding"}      | broken
           {"a":1,"s":"x""z":"padding"}      | broken
           {,"a":1,"s":"x","z":"padding"}    | broken
+          {"a":1"s":"x","z":"padding"}      | broken
+          {"a":-7,"s":-0.5,"z":-1}          | [-7, -0.5,
+          {"a":-,"s":"x","z":"padding"}     | broken
+          {"a":-07,"s":"x","z":"padding"}   | broken
+          {"a":1,"s":"x","z":1.}            | broken
+          {"a":1,"s":"x","z":10}}           | broken
+          {"a":1,"s":"x","z":10             | broken
+          {"a":1,"s":"Zürich 北京","z":10}  | [1, Zürich 北京,
           """)
   void whatTheLastRecordLookedLikeChangesNothing(String record, String row) throws IOException {
     JSON.read("{\"z\":0,\"a\":1,\"s\":\"x\"}");
