@@ -65,7 +65,7 @@ record AvroFormat(
     WritePlanner.RowWriter writer = new WritePlanner(rules).root(type, positions, schema);
     AvroOutput out = new AvroOutput();
     return (row, topic) -> {
-      out.clear();
+      out.endAt(0);
       writer.accept(row, out);
       return json ? AvroJson.fromBinary(schema, out.toByteArray()) : out.toByteArray();
     };

@@ -128,7 +128,7 @@ final class AvroJson {
       case DOUBLE -> out.writeDouble(node.asDouble());
       case STRING -> out.writeBytes(utf8(node.textValue()));
       case BYTES -> out.writeBytes(node.textValue().getBytes(ISO_8859_1));
-      case FIXED -> out.writeFixed(node.textValue().getBytes(ISO_8859_1));
+      case FIXED -> out.add(node.textValue().getBytes(ISO_8859_1));
       case ENUM -> out.writeLong(schema.getEnumOrdinal(node.textValue()));
       case UNION -> writeUnion(schema, node, tagged);
       case RECORD -> writeRecord(schema, node, tagged);

@@ -46,8 +46,8 @@ final class ConfluentEncoder implements RecordEncoder {
       }
       byTopic.put(topic, plan);
     }
-    out.clear();
-    out.writeFixed(plan.frame());
+    out.endAt(0);
+    out.add(plan.frame());
     plan.writer().accept(row, out);
     return out.toByteArray();
   }
@@ -65,7 +65,7 @@ final class ConfluentEncoder implements RecordEncoder {
       writer.accept(row, withLength);
       byte[] bytes = withLength.toByteArray();
       int from = BinaryData.skipLong(bytes, 0);
-      out.writeFixed(bytes, from, bytes.length - from);
+      out.add(bytes, from, bytes.length - from);
     };
   }
 

@@ -3,6 +3,7 @@ package io.sluice.kafka.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.core.row.Target;
+import io.sluice.core.scan.BrokenRecordException;
 import io.sluice.core.text.TextParser;
 import io.sluice.core.text.TimeRules;
 import java.math.BigDecimal;
@@ -81,13 +82,8 @@ final class ScalarReaders {
   }
 
   private ValueReader string() {
-    Target target = this.target;
     if (isText()) {
-      return in -> {
-        int length = in.readLength();
-        int from = in.take(length);
-        target.setText(in.bytes(), from, from + length);
-      };
+      return new Text(target);
     }
     return range(-1, isBinary() ? target::setBytes : parser::parse);
   }
@@ -154,19 +150,14 @@ final class ScalarReaders {
   private ValueReader whole(boolean isInt) {
     Target target = this.target;
     if (column.isAnyOf(LogicalTypeFamily.INTEGER_NUMERIC, LogicalTypeFamily.INTERVAL)) {
-      return in -> {
-        long value = in.readWhole(isInt);
-        if (!target.setInteger(value)) {
-          rejectNumber(value);
-        }
-      };
+      return new Whole(target, isInt);
     }
     return switch (column.getTypeRoot()) {
       case DECIMAL ->
           in -> {
             long value = in.readWhole(isInt);
             if (!target.setNumber(value, 0)) {
-              rejectNumber(value);
+              rejectNumber(target, value);
             }
           };
       case FLOAT -> floating(isInt, true, value -> target.setFloat((float) value));
@@ -208,7 +199,7 @@ final class ScalarReaders {
     };
   }
 
-  private void rejectNumber(long value) {
+  private static void rejectNumber(Target target, long value) {
     target.reject(Long.toString(value), TextParser.doesNotFit(target));
   }
 
@@ -223,6 +214,27 @@ final class ScalarReaders {
 
   private boolean isBinary() {
     return column.is(LogicalTypeFamily.BINARY_STRING);
+  }
+
+  /** A string, into a string column. */
+  record Text(Target target) implements ValueReader {
+    @Override
+    public void read(AvroInput in) throws BrokenRecordException {
+      int length = in.readLength();
+      int from = in.take(length);
+      target.setText(in.bytes(), from, from + length);
+    }
+  }
+
+  /** An int or a long, into an integer column. */
+  record Whole(Target target, boolean isInt) implements ValueReader {
+    @Override
+    public void read(AvroInput in) throws BrokenRecordException {
+      long value = in.readWhole(isInt);
+      if (!target.setInteger(value)) {
+        rejectNumber(target, value);
+      }
+    }
   }
 
   private interface Range {

@@ -149,7 +149,7 @@ final class ScalarWriters {
     byte[] bytes = rounded.unscaledValue().toByteArray();
     if (is(Schema.Type.FIXED)) {
       out.writeBigEndian(bytes[0] >> 7, schema.getFixedSize() - bytes.length);
-      out.writeFixed(bytes);
+      out.add(bytes);
     } else {
       out.writeBytes(bytes);
     }
@@ -170,11 +170,7 @@ final class ScalarWriters {
       };
     } else if (is(Schema.Type.STRING)
         || (is(Schema.Type.BYTES) && meaning.kind() == Meaning.Kind.PLAIN)) {
-      Utf8 text = new Utf8();
-      return (row, at, out) -> {
-        text.show(row, at);
-        out.writeBytes(text.bytes(), text.from(), text.length());
-      };
+      return new Text();
     }
     return null;
   }
@@ -201,7 +197,7 @@ final class ScalarWriters {
               throw column.refuse(
                   value.length + " bytes", "the schema takes exactly " + schema.getFixedSize());
             }
-            out.writeFixed(value);
+            out.add(value);
           };
       default -> null;
     };
@@ -252,6 +248,17 @@ final class ScalarWriters {
 
   private RuntimeException doesNotFit(Object value) {
     return column.refuse(value, "it does not fit the Avro " + AvroSchemas.describe(schema));
+  }
+
+  /** A string, as a string or as bytes. */
+  static final class Text implements ValueWriter {
+    private final Utf8 text = new Utf8();
+
+    @Override
+    public void write(RowData row, int at, AvroOutput out) {
+      text.show(row, at);
+      out.writeBytes(text.bytes(), text.from(), text.length());
+    }
   }
 
   private interface Whole {

@@ -140,7 +140,7 @@ final class WritePlanner {
         if (slots[i] != null) {
           slots[i].write(row, places[i], out);
         } else {
-          out.writeFixed(constants[i]);
+          out.add(constants[i]);
         }
       }
     };
@@ -263,7 +263,12 @@ final class WritePlanner {
         if (branch >= 0) {
           out.writeLong(branch);
         }
-        writer.write(row, at, out);
+        // Naming the commonest writer lets the JIT inline it.
+        if (writer instanceof ScalarWriters.Text text) {
+          text.write(row, at, out);
+        } else {
+          writer.write(row, at, out);
+        }
       } else if (nullBranch >= 0) {
         out.writeLong(nullBranch);
       } else if (!nullable) {
