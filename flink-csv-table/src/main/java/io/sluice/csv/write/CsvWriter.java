@@ -12,8 +12,8 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.flink.api.common.serialization.BulkWriter;
+import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +27,11 @@ final class CsvWriter implements BulkWriter<RowData> {
   private final Output out = new Output();
   private boolean endsBare;
 
-  CsvWriter(OutputStream stream, CsvWriters settings) throws IOException {
+  CsvWriter(FSDataOutputStream stream, CsvWriters settings) throws IOException {
     CsvFormat format = settings.format();
     printer = new RecordPrinter(settings.type(), settings.fields(), format);
     bufferBytes = settings.bufferBytes();
-    file = settings.compression().compress(CloseShieldOutputStream.wrap(stream));
+    file = settings.compression().compress(new PartStream(stream));
     charset = Charset.forName(format.charset());
     encoder = charset.equals(UTF_8) ? null : new OutputStreamWriter(file, charset.newEncoder());
     if (format.header() != HeaderMode.FALSE) {
