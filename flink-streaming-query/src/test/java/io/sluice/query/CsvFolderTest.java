@@ -3,11 +3,14 @@ package io.sluice.query;
 import static io.sluice.query.Orders.await;
 import static io.sluice.query.Orders.once;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.testing.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,8 +34,10 @@ class CsvFolderTest {
   }
 
   private void arrive(String name, String rows) throws IOException {
+    Path whole = Files.writeString(folder.resolve(name), "shop,amount\n" + rows);
+    // Long at rest, so that no run waits to see whether it still grows.
     Files.move(
-        Files.writeString(folder.resolve(name), "shop,amount\n" + rows),
+        Files.setLastModifiedTime(whole, FileTime.fromMillis(0)),
         folder.resolve("in").resolve(name));
   }
 
@@ -58,5 +63,10 @@ class CsvFolderTest {
     arrive("wednesday.csv", "b,100\n");
     assertThat(once(totals("")).recordsRead()).isEqualTo(1);
     assertThat(result()).containsExactly("shop;total", "a;11", "b;102");
+
+    Files.writeString(folder.resolve("in/monday.csv"), "a,1000\n", StandardOpenOption.APPEND);
+    assertThatThrownBy(() -> once(totals("")))
+        .rootCause()
+        .hasMessageContainingAll("FILE_CHANGED", "monday.csv");
   }
 }

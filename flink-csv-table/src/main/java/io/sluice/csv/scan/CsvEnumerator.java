@@ -6,6 +6,7 @@ import io.sluice.core.scan.ScanPlan;
 import io.sluice.csv.read.FileVersion;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ final class CsvEnumerator
   private final CsvSource.Listing listing;
   private final Deque<FileSourceSplit> pending;
   private final TakenFiles taken;
+  private final boolean restored;
   private final Set<Integer> waiting = new LinkedHashSet<>();
 
   /** The new files that may still be growing, as they were at the last look. */
@@ -60,21 +62,27 @@ final class CsvEnumerator
       SplitEnumeratorContext<FileSourceSplit> context,
       ScanSpec spec,
       ScanPlan plan,
-      PendingSplitsCheckpoint<FileSourceSplit> state,
+      @Nullable PendingSplitsCheckpoint<FileSourceSplit> stored,
       CsvSource.Listing listing) {
     this.context = context;
     this.spec = spec;
     this.plan = plan;
     this.listing = listing;
+    restored = stored != null;
+    PendingSplitsCheckpoint<FileSourceSplit> state =
+        stored != null ? stored : PendingSplitsCheckpoint.fromCollectionSnapshot(List.of());
     pending = new ArrayDeque<>(TakenFiles.pendingIn(state));
     taken = new TakenFiles(state, spec.changes());
   }
 
-  /** Compares the files with the stored state and, unless the scan is bounded, takes new ones. */
-  void firstLook() throws IOException {
+  /** A bounded scan that is restored only compares the files with its state. */
+  private void firstLook() throws IOException {
     if (listing != CsvSource.Listing.ONCE) {
       takeSettled(spec.wholeFiles(plan, false));
       looksAgain = listing == CsvSource.Listing.CONTINUOUS || !unsettled.isEmpty();
+      return;
+    } else if (!restored) {
+      take(spec.wholeFiles(plan, true));
       return;
     }
     try {
@@ -89,6 +97,12 @@ final class CsvEnumerator
 
   @Override
   public void start() {
+    // Not sooner: Flink loses an error thrown while it restores a new job, which then never ends.
+    try {
+      firstLook();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
     if (listing == CsvSource.Listing.CONTINUOUS) {
       long millis = requireNonNull(spec.monitorInterval()).toMillis();
       context.callAsync(
@@ -106,7 +120,7 @@ final class CsvEnumerator
     }
   }
 
-  void take(List<FileSourceSplit> files) {
+  private void take(List<FileSourceSplit> files) {
     files.forEach(taken::add);
     pending.addAll(spec.cut(files, context.currentParallelism()));
   }

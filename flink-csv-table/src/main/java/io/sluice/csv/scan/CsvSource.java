@@ -7,7 +7,6 @@ import io.sluice.core.scan.ScanPlan;
 import io.sluice.csv.read.RawRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.DynamicParallelismInference;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -68,26 +67,15 @@ final class CsvSource
   }
 
   @Override
-  public CsvEnumerator createEnumerator(SplitEnumeratorContext<FileSourceSplit> context)
-      throws IOException {
-    PendingSplitsCheckpoint<FileSourceSplit> nothing =
-        PendingSplitsCheckpoint.fromCollectionSnapshot(List.of());
-    if (listing != Listing.ONCE) {
-      return restoreEnumerator(context, nothing);
-    }
-    CsvEnumerator enumerator = new CsvEnumerator(context, spec, plan, nothing, listing);
-    enumerator.take(spec.wholeFiles(plan, true));
-    return enumerator;
+  public CsvEnumerator createEnumerator(SplitEnumeratorContext<FileSourceSplit> context) {
+    return new CsvEnumerator(context, spec, plan, null, listing);
   }
 
   @Override
   public CsvEnumerator restoreEnumerator(
       SplitEnumeratorContext<FileSourceSplit> context,
-      PendingSplitsCheckpoint<FileSourceSplit> state)
-      throws IOException {
-    CsvEnumerator enumerator = new CsvEnumerator(context, spec, plan, state, listing);
-    enumerator.firstLook();
-    return enumerator;
+      PendingSplitsCheckpoint<FileSourceSplit> state) {
+    return new CsvEnumerator(context, spec, plan, state, listing);
   }
 
   @Override

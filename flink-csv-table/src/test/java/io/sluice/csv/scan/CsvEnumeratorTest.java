@@ -38,10 +38,10 @@ class CsvEnumeratorTest {
     saveLongAgo("a.csv", "1\n");
     CsvSource source = source().untilNow();
     PendingSplitsCheckpoint<FileSourceSplit> state =
-        drain(source, source.createEnumerator(context()));
+        drain(source, started(source.createEnumerator(context())));
     saveLongAgo("b.csv", "2\n");
-    state = drain(source, source.restoreEnumerator(context(), state));
-    drain(source, source.restoreEnumerator(context(), state));
+    state = drain(source, started(source.restoreEnumerator(context(), state)));
+    drain(source, started(source.restoreEnumerator(context(), state)));
 
     assertThat(events).containsExactly("a.csv", "end", "b.csv", "end", "end");
     assertThat(source.getBoundedness()).isEqualTo(Boundedness.CONTINUOUS_UNBOUNDED);
@@ -61,7 +61,7 @@ class CsvEnumeratorTest {
     discover.run();
     PendingSplitsCheckpoint<FileSourceSplit> state = drain(source, first);
     saveLongAgo("growing.csv", "1\n2\n3\n");
-    drain(source, source.restoreEnumerator(context(), state));
+    drain(source, started(source.restoreEnumerator(context(), state)));
 
     assertThat(events).containsExactly("whole.csv", "end", "growing.csv", "end");
   }
@@ -91,17 +91,18 @@ class CsvEnumeratorTest {
     saveLongAgo("a.csv", "1\n");
     CsvSource source = source();
     PendingSplitsCheckpoint<FileSourceSplit> state =
-        drain(source, source.createEnumerator(context()));
+        drain(source, started(source.createEnumerator(context())));
     saveJustNow("a.csv", "2\n");
 
     for (CsvSource next : List.of(source, source.untilNow())) {
-      assertThatThrownBy(() -> next.restoreEnumerator(context(), state))
+      assertThatThrownBy(() -> started(next.restoreEnumerator(context(), state)))
           .hasMessageContainingAll("FILE_CHANGED", "scan.fail-on-data-loss");
     }
     PendingSplitsCheckpoint<FileSourceSplit> accepted =
         drain(
-            source, source("scan.fail-on-data-loss", "false").restoreEnumerator(context(), state));
-    drain(source, source.restoreEnumerator(context(), accepted));
+            source,
+            started(source("scan.fail-on-data-loss", "false").restoreEnumerator(context(), state)));
+    drain(source, started(source.restoreEnumerator(context(), accepted)));
     assertThat(events).containsExactly("a.csv", "end", "end", "end");
   }
 
@@ -115,6 +116,11 @@ class CsvEnumeratorTest {
     Files.setLastModifiedTime(
         Csv.save(folder.resolve(name), text),
         FileTime.from(Instant.now().plus(Duration.ofDays(1))));
+  }
+
+  private static CsvEnumerator started(CsvEnumerator enumerator) {
+    enumerator.start();
+    return enumerator;
   }
 
   private CsvSource source(String... options) {
