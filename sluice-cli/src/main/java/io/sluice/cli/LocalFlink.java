@@ -1,6 +1,5 @@
 package io.sluice.cli;
 
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +37,7 @@ final class LocalFlink implements AutoCloseable {
 
   /** Starts a cluster with the settings of config.yaml, overridden by the given ones. */
   static LocalFlink start(Workspace workspace, Configuration overrides) throws Exception {
-    Configuration config = defaults(workspace.folder());
+    Configuration config = defaults(workspace);
     config.addAll(GlobalConfiguration.loadConfiguration(System.getProperty("sluice.conf")));
     config.addAll(fixed());
     config.addAll(overrides);
@@ -70,8 +69,8 @@ final class LocalFlink implements AutoCloseable {
     cluster.closeAsync().get(CLOSE_SECONDS, TimeUnit.SECONDS);
   }
 
-  private static Configuration defaults(Path folder) {
-    Configuration config = new Configuration();
+  private static Configuration defaults(Workspace workspace) {
+    Configuration config = Configuration.fromMap(workspace.flinkSettings());
     config.setString("parallelism.default", "" + PARALLELISM);
     config.setString("taskmanager.numberOfTaskSlots", "" + SLOTS);
     // Shared out among the slots, and only taken as it is used.
@@ -80,9 +79,9 @@ final class LocalFlink implements AutoCloseable {
     config.setString("taskmanager.network.sort-shuffle.min-buffers", "64");
     // With Hadoop on the class path, looking for these would slow every start.
     config.setString("security.delegation.tokens.enabled", "false");
-    config.setString("io.tmp.dirs", folder.toString());
-    config.setString("web.tmpdir", folder.toString());
-    config.setString("execution.checkpointing.dir", "file://" + folder.resolve("checkpoints"));
+
+    config.setString(
+        "execution.checkpointing.dir", "file://" + workspace.folder().resolve("checkpoints"));
     return config;
   }
 

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
@@ -35,6 +36,11 @@ final class Workspace implements AutoCloseable {
 
   Path folder() {
     return folder;
+  }
+
+  /** The settings that put Flink's temporary files here. */
+  Map<String, String> flinkSettings() {
+    return Map.of("io.tmp.dirs", folder.toString(), "web.tmpdir", folder.toString());
   }
 
   synchronized <T extends AutoCloseable> T add(T resource) {

@@ -120,6 +120,15 @@ class ReleaseIT {
   }
 
   @Test
+  void runLeavesItsResultAndNoTemporaryFile() throws Exception {
+    try (ChildProcess run =
+        sluice("run", "--csv=data", "-e", "SELECT name FROM pets", "--trigger=once")) {
+      assertThat(run.awaitExit(0)).contains("| cat ", "| hen ", "Read 2 records");
+    }
+    assertThat(temp).isEmptyDirectory();
+  }
+
+  @Test
   void theGatewayServesBothCatalogsAndReopensAStoredOne() throws Exception {
     int port = Ports.free();
     try (ChildProcess gateway =

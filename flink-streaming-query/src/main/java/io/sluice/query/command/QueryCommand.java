@@ -6,6 +6,7 @@ import io.sluice.query.Trigger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +47,11 @@ public class QueryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    return run(Map.of());
+  }
+
+  /** Runs the query to its end, with Flink settings that the user's own override. */
+  protected final int run(Map<String, String> flinkDefaults) throws Exception {
     CommandLine line = Objects.requireNonNull(spec).commandLine();
     QuerySettings settings = flags.settings();
     Terminal terminal =
@@ -63,7 +69,7 @@ public class QueryCommand implements Callable<Integer> {
         };
     RunningQuery query;
     try (StopSignals unused = new StopSignals(stop)) {
-      query = settings.toQuery().console(terminal::table).start();
+      query = settings.toQuery(flinkDefaults).console(terminal::table).start();
       started.complete(query);
       while (!query.awaitTermination(REFRESH)) {
         terminal.status(query.progress().describe(Instant.now()));

@@ -35,7 +35,7 @@ final class QuerySettings {
     return choice("trigger", Trigger.values()).orElse(Trigger.MICROBATCH);
   }
 
-  StreamingQuery toQuery() {
+  StreamingQuery toQuery(Map<String, String> flinkDefaults) {
     StreamingQuery query = script().outputMode(outputMode()).trigger(trigger());
     duration("duration").ifPresent(duration -> query.trigger(trigger(), duration));
     duration("watermark").ifPresent(query::watermark);
@@ -51,6 +51,7 @@ final class QuerySettings {
     text("checkpoint-location").ifPresent(query::checkpointLocation);
     withPrefix(KAFKA, query::kafkaOption);
     withPrefix(SINK, query::sinkOption);
+    flinkDefaults.forEach(query::config);
     withPrefix(FLINK, query::config);
     return query;
   }
