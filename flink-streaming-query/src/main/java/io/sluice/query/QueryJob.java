@@ -35,6 +35,7 @@ import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.api.bridge.java.internal.StreamTableEnvironmentImpl;
 import org.apache.flink.table.api.internal.TableImpl;
 import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the Flink job of one run, and submits it. */
 final class QueryJob {
@@ -88,33 +89,30 @@ final class QueryJob {
     Optional<String> knownId = location.queryId();
     String id = knownId.orElseGet(() -> UUID.randomUUID().toString().substring(24));
     String nameSuffix = " [" + id + "]";
-    configure(location);
+    configure(location, null);
     if (knownId.isPresent()) {
       Cluster.requireNoJob(config, nameSuffix);
     }
 
     QueryPlan plan = new QueryPlan(tables, query);
     Output output = new Output(tables, query, plan, settings, id);
-    ConsoleSpool spool = new ConsoleSpool(location.consoleFolder());
-    List<Transformation<?>> sinks = output.attach(spool);
     location.claim(
         id, "Output(%s, %s)\n%s".formatted(settings.sink(), settings.mode(), plan.fingerprint()));
+    String state = stateToResume(location, output);
 
+    // The kafka sink notes, as it is planned, which state it starts from.
+    configure(location, state);
+    ConsoleSpool spool = new ConsoleSpool(location.consoleFolder());
+    List<Transformation<?>> sinks = output.attach(spool);
     // Planning copies the session's settings over ours.
-    configure(location);
-    resume(location, output);
+    configure(location, state);
     StreamGraph graph = streams.generateStreamGraph(sinks);
     graph.setJobName(
         config.getOptional(PipelineOptions.NAME).orElse("Sluice: " + settings) + nameSuffix);
     nameOperators(graph);
-    // A savepoint that follows a checkpoint holds no transaction. Restoring one that does would
-    // commit it again, which fails once the broker has forgotten it: after a week, by default.
-    boolean awaitsCheckpoint =
-        settings.sink() == SinkType.KAFKA && settings.trigger() == Trigger.ONCE;
     boolean resumable = settings.checkpointLocation() != null;
     Sources.Held held =
-        new Sources(settings.trigger() == Trigger.ONCE, awaitsCheckpoint, resumable)
-            .hold(sinks, graph);
+        new Sources(settings.trigger() == Trigger.ONCE, resumable).hold(sinks, graph);
     JobClient job = execute(graph, location, held.endsByItself());
     Duration watermarkInterval = config.get(PipelineOptions.AUTO_WATERMARK_INTERVAL);
     return RunningQuery.watch(
@@ -136,7 +134,7 @@ final class QueryJob {
     }
   }
 
-  private void configure(CheckpointLocation location) {
+  private void configure(CheckpointLocation location, @Nullable String state) {
     config.addAll(userConfig);
     config.addAll(tables.getConfig().getConfiguration());
     Configuration given = new Configuration(config);
@@ -163,18 +161,20 @@ final class QueryJob {
         .set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM)
         .set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, false)
         .removeConfig(StateRecoveryOptions.SAVEPOINT_PATH);
+    if (state != null) {
+      config.set(StateRecoveryOptions.SAVEPOINT_PATH, state);
+    }
   }
 
-  private void resume(CheckpointLocation location, Output output) throws IOException {
+  private @Nullable String stateToResume(CheckpointLocation location, Output output)
+      throws IOException {
     List<StoredState> states = location.states();
     if (!states.isEmpty()
         && output.lostRows(states.size() > 1 ? states.get(1).id() : 0, states.get(0).id())) {
       states.remove(0).discard();
     }
     location.prune();
-    if (!states.isEmpty()) {
-      config.set(StateRecoveryOptions.SAVEPOINT_PATH, states.get(0).folder().toString());
-    }
+    return states.isEmpty() ? null : states.get(0).folder().toString();
   }
 
   /**

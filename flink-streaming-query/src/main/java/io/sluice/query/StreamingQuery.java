@@ -185,9 +185,7 @@ public final class StreamingQuery {
         "The %s sink needs a %s.",
         type,
         kafka ? "topic" : "path");
-    // With Kafka, a run waits for a checkpoint before it stops: see QueryJob.
-    Duration interval =
-        trigger != Trigger.ONCE ? duration : kafka ? DEFAULT_DURATION : ONCE_INTERVAL;
+    Duration interval = trigger == Trigger.ONCE ? ONCE_INTERVAL : duration;
     return new Settings(
         type,
         destination,

@@ -6,6 +6,7 @@ import static io.sluice.query.Orders.once;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.localkafka.LocalKafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -78,6 +79,21 @@ class KafkaSinkTest {
     assertThat(Readers.topic(out))
         .containsExactly("null={amount:1}", "null={amount:2}", "null={amount:3}");
     assertThat(once(query(sql)).recordsRead()).isZero();
+  }
+
+  @Test
+  void aStoppedQueryGoesOnOnceKafkaHasForgottenItsTransaction() throws Exception {
+    String sql = "SELECT amount FROM orders";
+    orders.send(0, "a 1");
+    once(query(sql));
+    orders.send(0, "a 2");
+
+    // Another cluster knows the transaction no better than this one would after a week.
+    try (LocalKafka other = LocalKafka.start()) {
+      other.createTopic(out, 1, Map.of());
+      once(query(sql).brokers(other.bootstrapServers()));
+      assertThat(other.values(out)).containsExactly("{\"amount\":2}");
+    }
   }
 
   private static void abortOpenTransaction(String queryId) throws Exception {

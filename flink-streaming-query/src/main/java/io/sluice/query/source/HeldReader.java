@@ -1,7 +1,6 @@
 package io.sluice.query.source;
 
 import io.sluice.core.once.ForwardingReader;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
@@ -19,20 +18,13 @@ final class HeldReader<T, SplitT extends SourceSplit> extends ForwardingReader<T
 
   private final ReaderReport report;
   private final Consumer<WatermarkOutput> atEnd;
-  private final boolean awaitsCheckpoint;
   private int polls;
   private boolean ended;
-  private long firstCheckpointAfterEnd = Long.MAX_VALUE;
 
-  HeldReader(
-      SourceReader<T, SplitT> reader,
-      ReaderReport report,
-      Consumer<WatermarkOutput> atEnd,
-      boolean awaitsCheckpoint) {
+  HeldReader(SourceReader<T, SplitT> reader, ReaderReport report, Consumer<WatermarkOutput> atEnd) {
     super(reader);
     this.report = report;
     this.atEnd = atEnd;
-    this.awaitsCheckpoint = awaitsCheckpoint;
   }
 
   @Override
@@ -49,9 +41,7 @@ final class HeldReader<T, SplitT extends SourceSplit> extends ForwardingReader<T
     }
     ended = true;
     atEnd.accept(output);
-    if (!awaitsCheckpoint) {
-      report.ended();
-    }
+    report.ended();
     return InputStatus.NOTHING_AVAILABLE;
   }
 
@@ -61,20 +51,9 @@ final class HeldReader<T, SplitT extends SourceSplit> extends ForwardingReader<T
   }
 
   @Override
-  public List<SplitT> snapshotState(long checkpointId) {
-    if (ended) {
-      firstCheckpointAfterEnd = Math.min(firstCheckpointAfterEnd, checkpointId);
-    }
-    return super.snapshotState(checkpointId);
-  }
-
-  @Override
   public void notifyCheckpointComplete(long checkpointId) throws Exception {
     super.notifyCheckpointComplete(checkpointId);
     report.update();
     report.checkpointCompleted();
-    if (checkpointId >= firstCheckpointAfterEnd) {
-      report.ended();
-    }
   }
 }

@@ -23,36 +23,28 @@ class HeldSource<T, SplitT extends SourceSplit, StateT> implements Source<T, Spl
   private final Source<T, SplitT, StateT> source;
   private final int number;
   private final @Nullable FinalWatermark<T> finalWatermark;
-  private final boolean awaitsCheckpoint;
 
   private HeldSource(
-      Source<T, SplitT, StateT> source,
-      int number,
-      @Nullable FinalWatermark<T> finalWatermark,
-      boolean awaitsCheckpoint) {
+      Source<T, SplitT, StateT> source, int number, @Nullable FinalWatermark<T> finalWatermark) {
     this.source = source;
     this.number = number;
     this.finalWatermark = finalWatermark;
-    this.awaitsCheckpoint = awaitsCheckpoint;
   }
 
   /** {@code finalWatermark} is for a source that a later run reads further. */
   static <T, SplitT extends SourceSplit, StateT> Source<T, SplitT, StateT> of(
-      Source<T, SplitT, StateT> source,
-      int number,
-      @Nullable FinalWatermark<T> finalWatermark,
-      boolean awaitsCheckpoint) {
+      Source<T, SplitT, StateT> source, int number, @Nullable FinalWatermark<T> finalWatermark) {
     class Reassigning extends HeldSource<T, SplitT, StateT>
         implements SupportsSplitReassignmentOnRecovery {
       private static final long serialVersionUID = 1L;
 
       Reassigning() {
-        super(source, number, finalWatermark, awaitsCheckpoint);
+        super(source, number, finalWatermark);
       }
     }
     return source instanceof SupportsSplitReassignmentOnRecovery
         ? new Reassigning()
-        : new HeldSource<>(source, number, finalWatermark, awaitsCheckpoint);
+        : new HeldSource<>(source, number, finalWatermark);
   }
 
   @Override
@@ -61,8 +53,7 @@ class HeldSource<T, SplitT extends SourceSplit, StateT> implements Source<T, Spl
     return new HeldReader<>(
         source.createReader(context),
         new ReaderReport(context, number),
-        output -> advanceTime(output, context),
-        awaitsCheckpoint);
+        output -> advanceTime(output, context));
   }
 
   private void advanceTime(WatermarkOutput output, SourceReaderContext context) {

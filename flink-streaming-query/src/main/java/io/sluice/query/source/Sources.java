@@ -21,11 +21,10 @@ import org.apache.flink.table.runtime.operators.values.ValuesInputFormat;
  * Wraps the sources of a job.
  *
  * @param once whether to read only what has arrived
- * @param awaitsCheckpoint whether a reader has ended only after a checkpoint that follows its end
  * @param resumable whether a later run may go on from this one's state
  */
 @Internal
-public record Sources(boolean once, boolean awaitsCheckpoint, boolean resumable) {
+public record Sources(boolean once, boolean resumable) {
   /**
    * The sources that stay open after their input ends, which those of the old style do not.
    *
@@ -93,7 +92,7 @@ public record Sources(boolean once, boolean awaitsCheckpoint, boolean resumable)
         limited && !bounded ? new FinalWatermark<>(step.getWatermarkStrategy()) : null;
     SourceOperatorFactory<T> operator =
         new SourceOperatorFactory<>(
-            HeldSource.of(source, number, finalWatermark, awaitsCheckpoint),
+            HeldSource.of(source, number, finalWatermark),
             finalWatermark == null ? step.getWatermarkStrategy() : finalWatermark);
     operator.setChainingStrategy(step.getChainingStrategy());
     operator.setCoordinatorListeningID(step.getCoordinatorListeningID());
