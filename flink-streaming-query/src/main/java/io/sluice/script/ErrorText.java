@@ -10,7 +10,8 @@ import org.apache.flink.annotation.Internal;
 public final class ErrorText {
   /** Everything above this only says that the job failed. */
   private static final Pattern JOB_FAILURE =
-      Pattern.compile("Recovery is suppressed by|The failure is not recoverable");
+      Pattern.compile(
+          "Recovery is suppressed by|The failure is not recoverable|Global failure triggered by");
 
   private static final Pattern CLASS_NAMES =
       Pattern.compile("^(?:(?:[\\w$]+\\.)+[\\w$]*(?:Exception|Error|Throwable): )+");
