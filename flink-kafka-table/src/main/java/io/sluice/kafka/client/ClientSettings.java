@@ -73,6 +73,7 @@ public record ClientSettings(Map<String, String> values) implements Serializable
                 properties.setProperty(property, Relocation.translate(property, value));
               }
             });
+    SaslClients.installFor(properties.getProperty(SaslConfigs.SASL_MECHANISM));
     checkLogin(properties.getProperty(SaslConfigs.SASL_JAAS_CONFIG));
     return properties;
   }
