@@ -10,6 +10,8 @@ import io.sluice.csv.text.Block;
 import io.sluice.csv.text.Cell;
 import io.sluice.csv.text.Token;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.core.fs.FileStatus;
@@ -19,7 +21,7 @@ final class SampledFile {
   private static final int STRETCHES = 8;
   private static final int SMALLEST_STRETCH = 64 << 10;
 
-  private final FileStatus status;
+  private final List<FileSourceSplit> stretches = new ArrayList<>();
   private final TableSpec table;
   private final CsvFile file;
   private final long budget;
@@ -33,17 +35,10 @@ final class SampledFile {
    * @param budget about how many bytes to look at
    */
   SampledFile(FileStatus status, TableSpec table, long budget) throws IOException {
-    this.status = status;
+
     this.table = table;
     this.budget = budget;
     file = new CsvFile(status.getPath(), table);
-  }
-
-  Syntax syntax() {
-    return file.layout().syntax();
-  }
-
-  void visit(Visitor visitor) throws IOException {
     long size = status.getLen();
     long count =
         size <= budget || !file.text().isSeekable()
@@ -53,10 +48,20 @@ final class SampledFile {
     for (long i = 0; i < count; i++) {
       // The last stretch ends with the file, where the newest and largest values tend to be.
       long offset = count == 1 ? 0 : (size - length) * i / (count - 1);
-      FileSourceSplit split =
-          new FileSourceSplit("", status.getPath(), offset, count == 1 ? size : length, 0, size);
-      try (FileRange range = new FileRange(file, split)) {
-        visit(range, count == 1 ? budget : Long.MAX_VALUE, visitor);
+      stretches.add(
+          new FileSourceSplit("", status.getPath(), offset, count == 1 ? size : length, 0, size));
+    }
+  }
+
+  Syntax syntax() {
+    return file.layout().syntax();
+  }
+
+  void visit(Visitor visitor) throws IOException {
+    for (int i = 0; i < stretches.size(); i++) {
+      try (FileRange range = new FileRange(file, stretches.get(i))) {
+        stretches.set(i, range.placedSplit());
+        visit(range, stretches.size() == 1 ? budget : Long.MAX_VALUE, visitor);
       }
     }
   }

@@ -9,6 +9,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.util.CheckpointedPosition;
 
 /** The records of a file that begin within a split, block by block. */
 @Internal
@@ -50,6 +51,11 @@ public final class FileRange implements Closeable {
 
   public FileSourceSplit split() {
     return split;
+  }
+
+  /** The split with its first record's place, so that another range of it need not search. */
+  public FileSourceSplit placedSplit() {
+    return split.updateWithCheckpointedPosition(new CheckpointedPosition(start, 0));
   }
 
   /** Replaces the block's records with the next ones. False at the end of the range. */

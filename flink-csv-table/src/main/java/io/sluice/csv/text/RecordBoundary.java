@@ -1,5 +1,6 @@
 package io.sluice.csv.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.csv.options.Syntax;
@@ -96,17 +97,37 @@ public final class RecordBoundary {
     try (Reading outside = new Reading(line, "");
         Reading inside = new Reading(line, syntax.quote())) {
       outside.advance();
-      inside.advance();
-      if (!syntax.quote().isEmpty()) {
-        // Its first record is the one that began before the line.
-        inside.advance();
-      }
       outside.reachTarget();
+      if (syntax.quote().isEmpty() || !quoteFollows(line)) {
+        return outside.start;
+      }
+      // Its first record is the one that began before the line.
+      inside.advance();
+      inside.advance();
       inside.reachTarget();
       if (outside.start == UNKNOWN || inside.start == UNKNOWN) {
         return Math.max(outside.start, inside.start);
       }
       return outside.start == inside.start ? outside.start : UNKNOWN;
+    }
+  }
+
+  /**
+   * Whether a quoted cell could end in time. Many files have no quote, which this finds quickly.
+   */
+  private boolean quoteFollows(long line) throws IOException {
+    int quote = new Token(syntax.quote()).first() & 0xFF;
+    byte[] bytes = new byte[BLOCK_BYTES];
+    try (InputStream in = file.open(line)) {
+      int count = BLOCK_BYTES;
+      for (long left = syntax.maxRecordBytes(); left >= 0 && count == BLOCK_BYTES; left -= count) {
+        count = in.readNBytes(bytes, 0, BLOCK_BYTES);
+
+        if (new String(bytes, 0, count, ISO_8859_1).indexOf(quote) >= 0) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 
