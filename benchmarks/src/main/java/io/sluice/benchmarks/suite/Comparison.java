@@ -29,12 +29,14 @@ record Comparison(long rows, Trial other, Trial sluice, double target, Kind kind
   /** The first jobs of a JVM share the cores with the compiling of Flink itself. */
   private static final Duration FIRST_WARM_UP = Duration.ofSeconds(6);
 
+  private static final int SHORT_RUNS = 10;
+
   enum Kind {
     /** Both sides must give the same values. */
     SAME_VALUES,
     /** The other side does not give values: the counts must agree. */
     SAME_COUNT,
-    /** The jobs are so short that they run twice as often. */
+    /** The jobs are so short that they run more often. */
     SHORT,
     /** Each run is a new process, so nothing is warmed up. */
     COLD
@@ -78,7 +80,7 @@ record Comparison(long rows, Trial other, Trial sluice, double target, Kind kind
       }
     }
     List<Runs> order = new ArrayList<>(remark == null ? List.of(theirs, ours) : List.of(ours));
-    for (int run = lab.settings().runs() * (kind == Kind.SHORT ? 2 : 1); run > 0; run--) {
+    for (int run = lab.settings().runs() * (kind == Kind.SHORT ? SHORT_RUNS : 1); run > 0; run--) {
       for (Runs side : order) {
         side.time(lab);
       }
