@@ -23,7 +23,7 @@ final class PatternReader implements CellReader.Respeller {
   private final DateTimeFormatter formatter;
   private final String mismatch;
   private final String incomplete;
-  private final TextPrinter printer = new TextPrinter();
+  private final byte[] printed = new byte[TextPrinter.ROOM];
 
   PatternReader(TextParser parser, TimePattern pattern) {
     this.parser = parser;
@@ -59,6 +59,6 @@ final class PatternReader implements CellReader.Respeller {
             ? TimestampData.fromInstant(Instant.from(parsed))
             : TimestampData.fromLocalDateTime(
                 date.atTime(time == null ? LocalTime.MIDNIGHT : time));
-    return parser.tryParse(printer.bytes(), 0, printer.timestamp(value, 'T', instant));
+    return parser.tryParse(printed, 0, TextPrinter.timestamp(printed, 0, value, 'T', instant));
   }
 }

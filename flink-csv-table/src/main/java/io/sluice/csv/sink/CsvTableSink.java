@@ -49,6 +49,9 @@ public final class CsvTableSink
     implements DynamicTableSink, SupportsOverwrite, SupportsPartitioning {
   private static final int BUFFERS_PER_PART = 16;
 
+  /** Small, since a writer may have thousands of partitions open. */
+  private static final int PARTITION_BUFFER_BYTES = 32 << 10;
+
   private final TableSpec table;
   private final FileListing files;
   private final Configuration options;
@@ -226,12 +229,9 @@ public final class CsvTableSink
               .formatted(
                   CsvOptions.COMPRESSION.key(), compression, EXTENSION, compression.extension()));
     }
+    int most = table.partitionKeys().isEmpty() ? CsvWriters.BUFFER_BYTES : PARTITION_BUFFER_BYTES;
     long buffer = options.get(SINK_ROLLING_POLICY_FILE_SIZE).getBytes() / BUFFERS_PER_PART;
     return new CsvWriters(
-        table.type(),
-        fields,
-        table.format(),
-        compression,
-        (int) Math.min(CsvWriters.BUFFER_BYTES, buffer));
+        table.type(), fields, table.format(), compression, (int) Math.min(most, buffer));
   }
 }

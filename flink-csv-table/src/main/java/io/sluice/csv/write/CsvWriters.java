@@ -20,7 +20,7 @@ public record CsvWriters(
     RowType type, int[] fields, CsvFormat format, Compression compression, int bufferBytes)
     implements BulkWriter.Factory<RowData> {
 
-  public static final int BUFFER_BYTES = 32 << 10;
+  public static final int BUFFER_BYTES = 400 << 10;
 
   @Override
   public BulkWriter<RowData> create(FSDataOutputStream out) throws IOException {

@@ -19,16 +19,16 @@ final class TimeReaders {
   private TimeReaders() {}
 
   static ValueReader date(Target target, TextParser parser) {
-    TextPrinter printer = new TextPrinter();
+    byte[] printed = new byte[TextPrinter.ROOM];
     boolean direct = target.type().is(LogicalTypeRoot.DATE);
     return in -> {
       int day = in.readInt();
       if (!direct) {
-        parser.parse(printer.bytes(), 0, printer.date(day));
+        parser.parse(printed, 0, TextPrinter.date(printed, 0, day));
       } else if (Target.fitsCalendar(day * TimeText.MILLIS_PER_DAY)) {
         target.setDate(day);
       } else {
-        target.reject(printer.bytes(), 0, printer.date(day), OUT_OF_RANGE);
+        target.reject(printed, 0, TextPrinter.date(printed, 0, day), OUT_OF_RANGE);
       }
     };
   }
@@ -59,7 +59,7 @@ final class TimeReaders {
         target.type().is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE)
             || (instant && target.type().is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE));
     boolean text = target.type().is(LogicalTypeFamily.CHARACTER_STRING);
-    TextPrinter printer = new TextPrinter();
+    byte[] printed = new byte[TextPrinter.ROOM];
     return in -> {
       long value = in.readWhole(isInt);
       long milli = value;
@@ -75,7 +75,7 @@ final class TimeReaders {
       }
       if (!direct) {
         TimestampData time = TimestampData.fromEpochMillis(milli, nano);
-        parser.parse(printer.bytes(), 0, printer.timestamp(time, ' ', instant && text));
+        parser.parse(printed, 0, TextPrinter.timestamp(printed, 0, time, ' ', instant && text));
       } else if (!target.setTimestamp(milli, nano)) {
         target.reject(Long.toString(value), OUT_OF_RANGE);
       }

@@ -28,7 +28,7 @@ final class JsonEncoder implements RecordEncoder {
   private final JsonFormat.Writing options;
   private final ByteArrayBuilder output = new ByteArrayBuilder(4096);
   private final Generator json = new Generator(output);
-  private final TextPrinter printer = new TextPrinter();
+  private final byte[] printed = new byte[TextPrinter.ROOM];
   private final Utf8 utf8 = new Utf8();
   private final ObjectWriter root;
 
@@ -66,8 +66,9 @@ final class JsonEncoder implements RecordEncoder {
             json.writeUTF8String(utf8.bytes(), utf8.from(), utf8.length());
           };
       case BINARY, VARBINARY -> (row, at) -> json.writeBinary(row.getBinary(at));
-      case DATE -> (row, at) -> writePrinted(printer.date(row.getInt(at)));
-      case TIME_WITHOUT_TIME_ZONE -> (row, at) -> writePrinted(printer.time(row.getInt(at)));
+      case DATE -> (row, at) -> writePrinted(TextPrinter.date(printed, 0, row.getInt(at)));
+      case TIME_WITHOUT_TIME_ZONE ->
+          (row, at) -> writePrinted(TextPrinter.time(printed, 0, row.getInt(at)));
       case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> timestamp(type);
       case ROW -> nestedRow((RowType) type);
       case ARRAY -> array(plan(type.getChildren().get(0)));
@@ -81,7 +82,8 @@ final class JsonEncoder implements RecordEncoder {
     int precision = type.getPrecision();
     int scale = type.getScale();
     return (row, at) ->
-        json.writeNumber(printer.bytes(), printer.decimal(row.getDecimal(at, precision, scale)));
+        json.writeNumber(
+            printed, TextPrinter.decimal(printed, 0, row.getDecimal(at, precision, scale)));
   }
 
   private ValueWriter timestamp(LogicalType type) {
@@ -89,7 +91,8 @@ final class JsonEncoder implements RecordEncoder {
     char separator = options.timeStandard() == JsonFormat.TimeStandard.SQL ? ' ' : 'T';
     boolean instant = type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
     return (row, at) ->
-        writePrinted(printer.timestamp(row.getTimestamp(at, precision), separator, instant));
+        writePrinted(
+            TextPrinter.timestamp(printed, 0, row.getTimestamp(at, precision), separator, instant));
   }
 
   private ValueWriter nestedRow(RowType type) {
@@ -146,20 +149,20 @@ final class JsonEncoder implements RecordEncoder {
   }
 
   private void writeInteger(long value) throws IOException {
-    json.writeNumber(printer.bytes(), printer.integer(value));
+    json.writeNumber(printed, TextPrinter.integer(printed, 0, value));
   }
 
   private void writeDouble(double value) throws IOException {
-    int length = printer.shortDouble(value);
+    int length = TextPrinter.shortDouble(printed, 0, value);
     if (length < 0) {
       json.writeNumber(value);
     } else {
-      json.writeNumber(printer.bytes(), length);
+      json.writeNumber(printed, length);
     }
   }
 
   private void writePrinted(int length) throws IOException {
-    json.writeRawUTF8String(printer.bytes(), 0, length);
+    json.writeRawUTF8String(printed, 0, length);
   }
 
   private final class ObjectWriter {

@@ -1,5 +1,7 @@
 package io.sluice.core.row;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
@@ -21,6 +23,11 @@ public final class Words {
   }
 
   private Words() {}
+
+  /** The word of up to eight ASCII characters. */
+  public static long of(String ascii) {
+    return getFrom(ascii.getBytes(UTF_8), 0);
+  }
 
   public static long get(byte[] bytes, int at) {
     return MemoryUtils.UNSAFE.getLong(bytes, BASE + Objects.checkIndex(at, bytes.length - 7));

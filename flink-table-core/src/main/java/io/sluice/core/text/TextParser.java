@@ -1,7 +1,5 @@
 package io.sluice.core.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import io.sluice.core.row.Target;
@@ -21,10 +19,10 @@ public final class TextParser {
       "a number may have at most %d characters, and %d digits in its exponent"
           .formatted(NumberText.MAX_LENGTH, NumberText.MAX_EXPONENT_DIGITS);
   private static final long LOWER_CASE = 0x2020202020202020L;
-  private static final long TRUE = word("true");
-  private static final long FALSE = word("false");
-  private static final long YES = word("yes");
-  private static final long NO = word("no");
+  private static final long TRUE = Words.of("true");
+  private static final long FALSE = Words.of("false");
+  private static final long YES = Words.of("yes");
+  private static final long NO = Words.of("no");
 
   // Integers, since a switch on an enum of another class costs two more loads for each value.
   private static final int EXACT = 0;
@@ -182,10 +180,6 @@ public final class TextParser {
     } catch (IllegalArgumentException e) {
       return "it is not Base64";
     }
-  }
-
-  private static long word(String ascii) {
-    return Words.getPart(ascii.getBytes(UTF_8), 0, ascii.length());
   }
 
   private static boolean isSpace(byte character) {

@@ -11,8 +11,8 @@ import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.TimestampData;
 
 /**
- * Spells numbers and times in ASCII, in the forms that {@link TextParser} reads. Each method fills
- * {@link #bytes} from its start, or from the index given to {@link #into}, and returns the end.
+ * Spells numbers and times in ASCII, in the forms that {@link TextParser} reads. Each method writes
+ * to an array from a start, after which there must be {@link #ROOM}, and returns the end.
  */
 @Internal
 public final class TextPrinter {
@@ -20,54 +20,46 @@ public final class TextPrinter {
   public static final int ROOM = 64;
 
   private static final int SHORT_SCALE = 8;
+  private static final long TRUE = Words.of("true");
+  private static final long FALSE = Words.of("false");
   private static final long DASHES = (long) '-' << 32 | (long) '-' << 56;
   private static final long COLONS = (long) ':' << 16 | (long) ':' << 40;
 
-  private byte[] bytes = new byte[ROOM];
-  private int start;
+  private TextPrinter() {}
 
-  /** Prints straight into a caller's array from now on. */
-  public TextPrinter into(byte[] target, int at) {
-    // Storing a reference costs a barrier of the garbage collector.
-    if (bytes != target) {
-      bytes = target;
-    }
-    start = at;
-    return this;
+  public static int integer(byte[] bytes, int start, long value) {
+    return scaled(bytes, start, value, 0);
   }
 
-  public byte[] bytes() {
-    return bytes;
-  }
-
-  public int integer(long value) {
-    return scaled(value, 0);
+  public static int truth(byte[] bytes, int start, boolean value) {
+    Words.put(bytes, start, value ? TRUE : FALSE);
+    return start + (value ? 4 : 5);
   }
 
   /** Plain notation, with all the places of the value's scale. */
-  public int decimal(DecimalData value) {
+  public static int decimal(byte[] bytes, int start, DecimalData value) {
     return value.isCompact()
-        ? scaled(value.toUnscaledLong(), value.scale())
-        : ascii(value.toBigDecimal().toPlainString());
+        ? scaled(bytes, start, value.toUnscaledLong(), value.scale())
+        : ascii(bytes, start, value.toBigDecimal().toPlainString());
   }
 
   /** The shortest spelling of a value with at most eight places, as most are; otherwise -1. */
-  public int shortDouble(double value) {
+  public static int shortDouble(byte[] bytes, int start, double value) {
     double size = Math.abs(value);
     long unscaled = (long) Math.rint(value * EightDigits.LIMIT);
     // Outside this range Java writes an exponent. Within it, at most 15 digits are tried.
     if (!(size >= 1e-3 && size < 1e7) || unscaled / (double) EightDigits.LIMIT != value) {
       return -1;
     }
-    int end = scaled(unscaled, SHORT_SCALE);
+    int end = scaled(bytes, start, unscaled, SHORT_SCALE);
     return end
         - Math.min(SHORT_SCALE - 1, EightDigits.trailingZeros(Words.get(bytes, end - SHORT_SCALE)));
   }
 
-  public int date(long epochDay) {
+  public static int date(byte[] bytes, int start, long epochDay) {
     LocalDate date = LocalDate.ofEpochDay(epochDay);
     if (date.getYear() < 0 || date.getYear() > 9999) {
-      return ascii(date.toString());
+      return ascii(bytes, start, date.toString());
     }
     long digits =
         EightDigits.spell(
@@ -77,8 +69,8 @@ public final class TextPrinter {
     return start + 10;
   }
 
-  public int time(int milliOfDay) {
-    return timeAt(start, milliOfDay, 0);
+  public static int time(byte[] bytes, int start, int milliOfDay) {
+    return timeAt(bytes, start, milliOfDay, 0);
   }
 
   /**
@@ -87,19 +79,20 @@ public final class TextPrinter {
    * @param separator a space for the SQL spelling, or {@code T} for ISO-8601
    * @param instant whether to end in {@code Z}, as a TIMESTAMP_LTZ does
    */
-  public int timestamp(TimestampData value, char separator, boolean instant) {
+  public static int timestamp(
+      byte[] bytes, int start, TimestampData value, char separator, boolean instant) {
     long milli = value.getMillisecond();
-    int at = date(Math.floorDiv(milli, TimeText.MILLIS_PER_DAY));
+    int at = date(bytes, start, Math.floorDiv(milli, TimeText.MILLIS_PER_DAY));
     bytes[at] = (byte) separator;
     int milliOfDay = (int) Math.floorMod(milli, TimeText.MILLIS_PER_DAY);
-    at = timeAt(at + 1, milliOfDay, value.getNanoOfMillisecond());
+    at = timeAt(bytes, at + 1, milliOfDay, value.getNanoOfMillisecond());
     if (instant) {
       bytes[at++] = 'Z';
     }
     return at;
   }
 
-  private int timeAt(int at, int milliOfDay, int nanoOfMilli) {
+  private static int timeAt(byte[] bytes, int at, int milliOfDay, int nanoOfMilli) {
     int second = milliOfDay / 1000;
     long digits =
         EightDigits.spell(second / 3600 * 10_000 + second / 60 % 60 * 100 + second % 60, 6);
@@ -116,9 +109,9 @@ public final class TextPrinter {
       return end;
     }
     bytes[end] = '.';
-    end = group(end + 1, milli, 3);
+    end = group(bytes, end + 1, milli, 3);
     if (nanoOfMilli != 0) {
-      end = group(end, nanoOfMilli, 6);
+      end = group(bytes, end, nanoOfMilli, 6);
     }
     while (bytes[end - 1] == '0') {
       end--;
@@ -126,19 +119,19 @@ public final class TextPrinter {
     return end;
   }
 
-  private int scaled(long unscaled, int scale) {
+  private static int scaled(byte[] bytes, int start, long unscaled, int scale) {
     if (unscaled == Long.MIN_VALUE) {
-      return ascii(BigDecimal.valueOf(unscaled, scale).toPlainString());
+      return ascii(bytes, start, BigDecimal.valueOf(unscaled, scale).toPlainString());
     }
     long size = Math.abs(unscaled);
     long whole = scale == 0 ? size : size / Decimals.powerOfTen(scale);
     bytes[start] = '-';
-    int point = digits(start + (int) (unscaled >>> 63), whole, digitCount(whole));
+    int point = digits(bytes, start + (int) (unscaled >>> 63), whole, digitCount(whole));
     if (scale == 0) {
       return point;
     }
     bytes[point] = '.';
-    return digits(point + 1, size - whole * Decimals.powerOfTen(scale), scale);
+    return digits(bytes, point + 1, size - whole * Decimals.powerOfTen(scale), scale);
   }
 
   private static int digitCount(long value) {
@@ -148,31 +141,32 @@ public final class TextPrinter {
   }
 
   /** Spells a number that is not negative in this many digits, and returns where they end. */
-  private int digits(int from, long value, int count) {
+  private static int digits(byte[] bytes, int from, long value, int count) {
     int at = from;
     long rest = value;
     int left = count;
     if (left > 2 * Long.BYTES) {
       long high = rest / (EightDigits.LIMIT * EightDigits.LIMIT);
-      at = group(at, high, left - 2 * Long.BYTES);
+      at = group(bytes, at, high, left - 2 * Long.BYTES);
       rest -= high * EightDigits.LIMIT * EightDigits.LIMIT;
       left = 2 * Long.BYTES;
     }
     if (left > Long.BYTES) {
       long high = rest / EightDigits.LIMIT;
-      at = group(at, high, left - Long.BYTES);
+      at = group(bytes, at, high, left - Long.BYTES);
       rest -= high * EightDigits.LIMIT;
       left = Long.BYTES;
     }
-    return group(at, rest, left);
+    return group(bytes, at, rest, left);
   }
 
-  private int group(int at, long value, int count) {
+  private static int group(byte[] bytes, int at, long value, int count) {
     Words.put(bytes, at, EightDigits.spell(value, count));
     return at + count;
   }
 
-  private int ascii(String text) {
+  /** Text of ASCII characters that fits the room. */
+  public static int ascii(byte[] bytes, int start, String text) {
     System.arraycopy(text.getBytes(UTF_8), 0, bytes, start, text.length());
     return start + text.length();
   }

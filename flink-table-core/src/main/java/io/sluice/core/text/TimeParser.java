@@ -55,7 +55,7 @@ final class TimeParser {
   private @Nullable String parseEpoch(byte[] text, int from, int to) {
     EpochUnit unit = rules.epochUnit();
     if (unit == null) {
-      return "a bare number has no unit; set '%s' to seconds, millis or micros"
+      return "a bare number has no unit; set '%s' to seconds, millis or micros, or export a spreadsheet's day numbers as dates"
           .formatted(rules.epochOption());
     }
     if (number.isLong() && Math.abs(number.unscaled()) < Long.MAX_VALUE / 1000) {

@@ -1,7 +1,5 @@
 package io.sluice.core.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.sluice.core.row.Decimals;
 import io.sluice.core.row.Words;
 import java.time.LocalDate;
@@ -15,8 +13,8 @@ public final class TimeText {
 
   private static final int DATE_LENGTH = 10;
   private static final int MAX_OFFSET_MINUTES = 18 * 60;
-  private static final long DATE_FORM = Words.get("0000-00-".getBytes(UTF_8), 0);
-  private static final long CLOCK_FORM = Words.get("00:00:00".getBytes(UTF_8), 0);
+  private static final long DATE_FORM = Words.of("0000-00-");
+  private static final long CLOCK_FORM = Words.of("00:00:00");
 
   // The calendar repeats after 400 years. These are the epoch days of their months, from year 0.
   private static final long DAYS_PER_CYCLE = 146_097;

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class DigitsTest {
   private final Random random = new Random(1);
-  private final TextPrinter printer = new TextPrinter();
+  private final byte[] printed = new byte[TextPrinter.ROOM];
 
   @Test
   void numbersOfEveryLengthArePrintedAndScannedAsTheJdkDoes() {
@@ -21,11 +21,11 @@ class DigitsTest {
           i == 0
               ? Long.MIN_VALUE
               : i % 2 == 0 ? nearPower : random.nextLong() >> random.nextInt(64);
-      assertThat(printed(printer.integer(value))).isEqualTo(Long.toString(value));
+      assertThat(printed(TextPrinter.integer(printed, 0, value))).isEqualTo(Long.toString(value));
 
       int scale = random.nextInt(19);
       DecimalData decimal = DecimalData.fromUnscaledLong(value / 10, 18, scale);
-      String text = printed(printer.decimal(decimal));
+      String text = printed(TextPrinter.decimal(printed, 0, decimal));
       assertThat(text).isEqualTo(decimal.toBigDecimal().toPlainString());
 
       // Digits after the end must not be taken, and the array may end right there.
@@ -41,15 +41,15 @@ class DigitsTest {
       BigDecimal decimal =
           BigDecimal.valueOf(random.nextInt(100_000, 9_999_999), random.nextInt(9));
       BigDecimal signed = (i % 2 == 0 ? decimal : decimal.negate()).stripTrailingZeros();
-      assertThat(printed(printer.shortDouble(signed.doubleValue())))
+      assertThat(printed(TextPrinter.shortDouble(printed, 0, signed.doubleValue())))
           .isEqualTo(signed.setScale(Math.max(1, signed.scale())).toPlainString());
     }
     for (double other : new double[] {0.1 + 0.2, 1e7, 1e-4, -0.0, Double.NaN}) {
-      assertThat(printer.shortDouble(other)).isEqualTo(-1);
+      assertThat(TextPrinter.shortDouble(printed, 0, other)).isEqualTo(-1);
     }
   }
 
   private String printed(int end) {
-    return new String(printer.bytes(), 0, end, UTF_8);
+    return new String(printed, 0, end, UTF_8);
   }
 }

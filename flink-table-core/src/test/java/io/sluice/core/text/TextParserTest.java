@@ -182,7 +182,7 @@ class TextParserTest {
   @Test
   void readsBackWhatIsPrinted() {
     RandomData data = new RandomData(2);
-    TextPrinter printer = new TextPrinter();
+    byte[] printed = new byte[TextPrinter.ROOM];
     List<String> types =
         List.of(
             "BIGINT",
@@ -199,16 +199,17 @@ class TextParserTest {
       Object value = data.value(type);
       int length =
           switch (type.getTypeRoot()) {
-            case BIGINT -> printer.integer((Long) value);
-            case DECIMAL -> printer.decimal((DecimalData) value);
-            case DATE -> printer.date((Integer) value);
-            case TIME_WITHOUT_TIME_ZONE -> printer.time((Integer) value);
-            default -> printer.timestamp((TimestampData) value, 'T', name.contains("LTZ"));
+            case BIGINT -> TextPrinter.integer(printed, 0, (Long) value);
+            case DECIMAL -> TextPrinter.decimal(printed, 0, (DecimalData) value);
+            case DATE -> TextPrinter.date(printed, 0, (Integer) value);
+            case TIME_WITHOUT_TIME_ZONE -> TextPrinter.time(printed, 0, (Integer) value);
+            default ->
+                TextPrinter.timestamp(printed, 0, (TimestampData) value, 'T', name.contains("LTZ"));
           };
-      String text = new String(printer.bytes(), 0, length, UTF_8);
+      String text = new String(printed, 0, length, UTF_8);
       assertThat(parse(name, text, BERLIN)).as(text).isEqualTo(RandomData.plain(value, type));
     }
-    assertThat(new String(printer.bytes(), 0, printer.integer(Long.MIN_VALUE), UTF_8))
+    assertThat(new String(printed, 0, TextPrinter.integer(printed, 0, Long.MIN_VALUE), UTF_8))
         .isEqualTo(Long.toString(Long.MIN_VALUE));
   }
 
