@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.apache.avro.SystemLimitException;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
@@ -128,7 +129,7 @@ public final class AvroTarget {
       BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(record, null);
       datum = new GenericDatumReader<>(table.schema()).read(null, decoder);
       Outcome.requireEqual(actual.isPresent() && !decoder.isEnd(), false, "the rest of " + shown);
-    } catch (UnsupportedOperationException pastOraclesLimit) {
+    } catch (SystemLimitException | UnsupportedOperationException pastOraclesLimit) {
       return;
     } catch (IOException | RuntimeException broken) {
       Outcome.requireEqual(actual, Optional.empty(), shown);
