@@ -3,6 +3,7 @@ package io.sluice.benchmarks.job;
 import io.sluice.benchmarks.data.Data;
 import io.sluice.benchmarks.data.Shape;
 import io.sluice.benchmarks.data.Store;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -51,8 +52,10 @@ public record Read(Data data, String query, UnaryOperator<Ddl> change, Map<Strin
     return new Read(data, query, how, config);
   }
 
-  public Read parallelism(int readers) {
-    return new Read(data, query, change, Map.of("parallelism.default", "" + readers));
+  public Read streaming(int readers) {
+    Map<String, String> settings = new HashMap<>(Job.STREAMING);
+    settings.put("parallelism.default", "" + readers);
+    return new Read(data, query, change, settings);
   }
 
   @Override

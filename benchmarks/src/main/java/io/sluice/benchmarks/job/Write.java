@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 public record Write(Data data, Kind kind) implements Task {
   /** What kind of sink it is. */
   public enum Kind {
-    PLAIN,
+    BATCH,
+    STREAMING,
     UPSERT,
     EXACTLY_ONCE,
     /** Takes records that are encoded already. */
@@ -18,7 +19,7 @@ public record Write(Data data, Kind kind) implements Task {
   }
 
   public static Write of(Data data) {
-    return new Write(data, Kind.PLAIN);
+    return new Write(data, Kind.BATCH);
   }
 
   /** Only a run with a checksum reads its output back. */
@@ -31,9 +32,11 @@ public record Write(Data data, Kind kind) implements Task {
       Outcome outcome =
           engine.run(
               new Job(
-                  kind == Kind.EXACTLY_ONCE
-                      ? Job.CHECKPOINTED
-                      : kind == Kind.UPSERT ? Job.STREAMING : Map.of(),
+                  switch (kind) {
+                    case EXACTLY_ONCE -> Job.CHECKPOINTED;
+                    case STREAMING, UPSERT -> Job.STREAMING;
+                    case BATCH, UNENCODED -> Map.of();
+                  },
                   List.of(source.create("s"), sink.create("t"), "INSERT INTO t SELECT * FROM s"),
                   look));
       return outcome.withRows(look.checksum() ? readBack(store, engine, data, place) : null);
@@ -52,7 +55,7 @@ public record Write(Data data, Kind kind) implements Task {
 
   private Ddl sink(Side side, Ddl table, String place) {
     return switch (kind) {
-      case PLAIN -> table;
+      case BATCH, STREAMING -> table;
       case UPSERT -> side.upsert(table, "id");
       case UNENCODED -> table.withColumns(Ddl.BYTES).with("format", "raw");
       case EXACTLY_ONCE ->

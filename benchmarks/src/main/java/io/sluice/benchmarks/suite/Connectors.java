@@ -22,9 +22,11 @@ final class Connectors {
   private Connectors() {}
 
   static Group basic() {
+    Read json = Read.of(JSON).streaming(1);
+    Read avro = Read.of(AVRO).streaming(1);
+    Read csv = Read.of(CSV).streaming(1);
     Read lastPercent =
-        Read.of(JSON)
-            .table(
+        json.table(
                 table ->
                     table.withColumns(
                         table.columns() + ", sent TIMESTAMP_LTZ(3) METADATA FROM 'timestamp'"))
@@ -32,22 +34,22 @@ final class Connectors {
     return Group.of(
         "basic",
         BESIDE_STOCK,
-        beside("json-all", "JSON, all columns", Read.of(JSON), 3),
-        beside("json-two", "JSON, 2 of 20 columns", Read.of(JSON).twoColumns(), 4.5),
+        beside("json-all", "JSON, all columns", json, 3),
+        beside("json-two", "JSON, 2 of 20 columns", json.twoColumns(), 4.5),
         beside(
             "json-filter",
             "JSON, a filter that keeps 1%",
-            Read.of(JSON).query("SELECT * FROM t WHERE shop < 100"),
+            json.query("SELECT * FROM t WHERE shop < 100"),
             4),
         beside("json-recent", "JSON, the last 1% by record time", lastPercent, 20),
-        beside("avro-all", "Avro, all columns", Read.of(AVRO), 4.5),
-        beside("avro-two", "Avro, 2 of 20 columns", Read.of(AVRO).twoColumns(), 5.5),
-        beside("csv-all", "CSV, all columns", Read.of(CSV), 4),
-        beside("csv-two", "CSV, 2 of 20 columns", Read.of(CSV).twoColumns(), 4),
-        beside("csv-parallel", "CSV, one file at parallelism 2", Read.of(CSV).parallelism(2), 6),
-        beside("json-write", "Writing JSON", Write.of(JSON), 2.5),
-        beside("avro-write", "Writing Avro", Write.of(AVRO), 3),
-        beside("csv-write", "Writing CSV", Write.of(CSV), 3));
+        beside("avro-all", "Avro, all columns", avro, 4.5),
+        beside("avro-two", "Avro, 2 of 20 columns", avro.twoColumns(), 5.5),
+        beside("csv-all", "CSV, all columns", csv, 4),
+        beside("csv-two", "CSV, 2 of 20 columns", csv.twoColumns(), 4),
+        beside("csv-parallel", "CSV, one file at parallelism 2", csv.streaming(2), 6),
+        beside("json-write", "Writing JSON", new Write(JSON, Write.Kind.STREAMING), 2.5),
+        beside("avro-write", "Writing Avro", new Write(AVRO, Write.Kind.STREAMING), 3),
+        beside("csv-write", "Writing CSV", new Write(CSV, Write.Kind.STREAMING), 3));
   }
 
   static Group shapes() {
@@ -57,6 +59,10 @@ final class Connectors {
     return Group.of(
         "shapes",
         BESIDE_STOCK,
+        shape("json-batch", "JSON, 20 columns", JSON),
+        shape("avro-batch", "Avro, 20 columns", AVRO),
+        shape("csv-batch", "CSV, 20 columns", CSV),
+        beside("csv-batch-write", "Writing CSV, 20 columns", Write.of(CSV), 1),
         shape("json-narrow", "JSON, 3 columns", Data.of(Shape.NARROW, Encoding.JSON, 600_000)),
         shape("json-wide", "JSON, 300 columns", Data.of(Shape.WIDE, Encoding.JSON, 8_000)),
         shape("csv-wide", "CSV, 300 columns", Data.of(Shape.WIDE, Encoding.CSV, 12_000)),
