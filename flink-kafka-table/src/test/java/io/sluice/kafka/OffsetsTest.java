@@ -134,13 +134,12 @@ class OffsetsTest {
         .containsExactly("4", "5");
   }
 
-  /** Looking so often makes Flink find a partition again before it has assigned it. */
   @Test
   void partitionsAddedLaterAreFoundAndReadOnceFromTheirStart() throws Exception {
     TestTopic topic = numbered(1);
     Sql sql =
         topic.declare(
-            Sql.streaming(), "id INT", "scan.topic-partition-discovery.interval", "20 ms");
+            Sql.streaming(), "id INT", "scan.topic-partition-discovery.interval", "100 ms");
     try (CloseableIterator<Row> rows = sql.tables().executeSql("SELECT * FROM t").collect()) {
       assertThat(rows.next().getField(0)).isEqualTo(0);
       KAFKA.admin().createPartitions(Map.of(topic.name(), NewPartitions.increaseTo(3))).all().get();

@@ -1,5 +1,6 @@
 package io.sluice.kafka.sink;
 
+import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.table.Topics;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -21,6 +22,7 @@ import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaSinkBuilder;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
+import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
@@ -61,6 +63,12 @@ record RowSink(SinkSettings settings, RowEncoding encoding, @Nullable String sav
     TwoPhaseCommittingStatefulSink<
             ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
         sink = flinkSink(producer);
+    if (settings.transactionNaming() == TransactionNamingStrategy.POOLING) {
+      // A writer that failed to start would keep its admin client, so an outage must fail here.
+      try (Cluster cluster = Cluster.connect(settings.client())) {
+        cluster.topicNames();
+      }
+    }
     var writer = sink.restoreWriter(context, state);
     closeAdminOf(writer);
     return new RowWriter(writer, records, settings, context.getProcessingTimeService());
