@@ -118,6 +118,27 @@ class DataLossTest {
     }
   }
 
+  @Test
+  void aRestoredSourceThatCannotConnectFailsAndDoesNotHang() throws Exception {
+    source.append(0, 1);
+    String savepoint = copyAndStop(1);
+    // Found only where the client is made.
+    source.set("properties.sasl.jaas.config", "no JAAS line");
+
+    Job job =
+        Pipeline.copy(
+            flink,
+            source,
+            "",
+            target,
+            StateRecoveryOptions.SAVEPOINT_PATH.key(),
+            savepoint,
+            "restart-strategy.type",
+            "none");
+    job.awaitEnd(JobStatus.FAILED);
+    assertThat(job.failures()).contains("is not a JAAS line");
+  }
+
   private String copyAndStop(int records) throws Exception {
     Job job = Pipeline.copy(flink, source, "", target);
     awaitRecords(job, records);

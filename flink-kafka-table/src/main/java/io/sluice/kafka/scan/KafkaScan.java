@@ -5,7 +5,6 @@ import io.sluice.core.once.ReadsUntilNow;
 import io.sluice.core.scan.ScanPlan;
 import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.once.UntilNowSource;
-import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Properties;
@@ -78,14 +77,13 @@ record KafkaScan(
 
   @Override
   public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
-      SplitEnumeratorContext<KafkaPartitionSplit> context) throws IOException {
+      SplitEnumeratorContext<KafkaPartitionSplit> context) {
     return new ScanEnumerator(context, this, null);
   }
 
   @Override
   public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
-      SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state)
-      throws IOException {
+      SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) {
     return new ScanEnumerator(context, this, state);
   }
 

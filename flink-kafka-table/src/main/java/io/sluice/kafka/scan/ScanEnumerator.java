@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.once.ForwardingEnumerator;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -43,8 +44,9 @@ final class ScanEnumerator extends ForwardingEnumerator {
   private final SplitEnumeratorContext<KafkaPartitionSplit> context;
   private final KafkaScan scan;
   private final ScanSettings settings;
-  private final SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> enumerator;
+  private final @Nullable KafkaSourceEnumState restored;
   private final Set<Integer> closedReaders = new HashSet<>();
+  private @Nullable SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> enumerator;
   private volatile @Nullable Cluster cluster;
   private volatile Set<TopicPartition> partitions = Set.of();
   private volatile boolean allSplitsKnown;
@@ -58,9 +60,9 @@ final class ScanEnumerator extends ForwardingEnumerator {
   ScanEnumerator(
       SplitEnumeratorContext<KafkaPartitionSplit> context,
       KafkaScan scan,
-      @Nullable KafkaSourceEnumState restored)
-      throws IOException {
+      @Nullable KafkaSourceEnumState restored) {
     this.context = context;
+    this.restored = restored;
     this.scan = scan;
     settings = scan.settings();
     if (restored != null && settings.bounded() && restored.initialDiscoveryFinished()) {
@@ -70,26 +72,31 @@ final class ScanEnumerator extends ForwardingEnumerator {
               .map(KafkaPartitionSplit::getTopicPartition)
               .collect(Collectors.toSet());
     }
+  }
+
+  @Override
+  protected SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> wrapped() {
+    return requireNonNull(enumerator, "The enumerator did not start");
+  }
+
+  /** What can fail is done here: a job would hang on a failure while its savepoint is restored. */
+  @Override
+  public void start() {
     KafkaSource<RowData> source =
         scan.flinkSource(
             (KafkaSubscriber) this::subscribe,
             this::starts,
             wanted -> resolver().stops(wanted),
             null);
-    enumerator =
-        restored == null
-            ? source.createEnumerator(context)
-            : source.restoreEnumerator(context, restored);
-  }
-
-  @Override
-  protected SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> wrapped() {
-    return enumerator;
-  }
-
-  @Override
-  public void start() {
-    enumerator.start();
+    try {
+      enumerator =
+          restored == null
+              ? source.createEnumerator(context)
+              : source.restoreEnumerator(context, restored);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    super.start();
     if (settings.bounded()) {
       // A consumer retries for ever. A scan that does not end finds out as it looks for partitions.
       every(BROKER_CHECK_INTERVAL, () -> settings.topics().partitions(cluster()), this::failOn);
@@ -106,7 +113,7 @@ final class ScanEnumerator extends ForwardingEnumerator {
   @Override
   public void addReader(int reader) {
     closedReaders.remove(reader);
-    enumerator.addReader(reader);
+    super.addReader(reader);
     if (allSplitsKnown) {
       context.signalNoMoreSplits(reader);
     }
@@ -121,7 +128,7 @@ final class ScanEnumerator extends ForwardingEnumerator {
 
   @Override
   public KafkaSourceEnumState snapshotState(long checkpointId) throws Exception {
-    KafkaSourceEnumState state = enumerator.snapshotState(checkpointId);
+    KafkaSourceEnumState state = super.snapshotState(checkpointId);
     // So that a topic which appears while the job is down is new to the restored one too.
     return foundNoLatest ? new KafkaSourceEnumState(state.splits(), true) : state;
   }
@@ -130,7 +137,9 @@ final class ScanEnumerator extends ForwardingEnumerator {
   public void close() throws IOException {
     // First, and without waiting: Flink's own close would wait for a broker that is down.
     Optional.ofNullable(cluster).ifPresent(Cluster::close);
-    enumerator.close();
+    if (enumerator != null) {
+      enumerator.close();
+    }
   }
 
   /** Runs on Flink's worker thread, as do the resolver and the periodic calls, and before them. */
