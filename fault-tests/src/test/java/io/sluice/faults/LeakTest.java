@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,6 +42,10 @@ class LeakTest {
       List.of(JobStatus.FINISHED, JobStatus.FAILED, JobStatus.CANCELED);
 
   private final LocalKafka kafka = SharedBroker.get();
+
+  // Earlier tests may have used the cluster, and what they left is not of these jobs.
+  private final Instant start = Instant.now();
+  private final Set<String> openBefore = new HashSet<>();
 
   @Test
   void nineJobs() throws Exception {
@@ -70,6 +76,9 @@ class LeakTest {
   }
 
   private void requireNoLeak(FlinkCluster flink, int jobs) throws Exception {
+    for (Process process : List.of(flink.jobManager(), flink.taskManager())) {
+      openBefore.addAll(openFiles(Path.of("/proc/" + process.pid())));
+    }
     try (Registry registry = new Registry()) {
       Path files = flink.newFolder();
       Files.writeString(files.resolve("broken.csv"), "id,text\nbroken\n");
@@ -139,9 +148,11 @@ class LeakTest {
     List<String> remains = new ArrayList<>();
     jcmd(process, "Thread.print").stream()
         .filter(line -> line.startsWith("\"") && OF_A_JOB.matcher(line.split("\"")[1]).find())
+        .filter(this::beganInThisTest)
         .forEach(remains::add);
     Path proc = Path.of("/proc/" + process.pid());
     Set<String> open = openFiles(proc);
+    open.removeAll(openBefore);
     open.stream().filter(file -> file.contains("/files-")).forEach(remains::add);
     List<String> servers =
         Stream.of(kafka.bootstrapServers(), registry.url())
@@ -169,6 +180,13 @@ class LeakTest {
           .forEach(remains::add);
     }
     return remains;
+  }
+
+  private boolean beganInThisTest(String thread) {
+    double age =
+        Double.parseDouble(
+            thread.replaceFirst(".* elapsed=([\\d.,]+)s .*", "$1").replace(',', '.'));
+    return age * 1000 < Duration.between(start, Instant.now()).toMillis();
   }
 
   private static Set<String> openFiles(Path proc) throws IOException {

@@ -1,10 +1,7 @@
 package io.sluice.kafka.sink;
 
-import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.table.Topics;
 import java.io.IOException;
-import java.lang.reflect.Field;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +10,7 @@ import java.util.regex.Pattern;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetFacet;
 import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetIdentifier;
 import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacet;
@@ -29,7 +27,6 @@ import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.data.RowData;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -63,31 +60,17 @@ record RowSink(SinkSettings settings, RowEncoding encoding, @Nullable String sav
     TwoPhaseCommittingStatefulSink<
             ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
         sink = flinkSink(producer);
-    if (settings.transactionNaming() == TransactionNamingStrategy.POOLING) {
-      // A writer that failed to start would keep its admin client, so an outage must fail here.
-      try (Cluster cluster = Cluster.connect(settings.client())) {
-        cluster.topicNames();
-      }
-    }
-    var writer = sink.restoreWriter(context, state);
-    closeAdminOf(writer);
-    return new RowWriter(writer, records, settings, context.getProcessingTimeService());
-  }
-
-  /** Flink's writer lists pooled transactions as it starts, with a client that it never closes. */
-  private static void closeAdminOf(Object writer) throws IOException {
-    for (Field field : writer.getClass().getDeclaredFields()) {
-      if (Admin.class.isAssignableFrom(field.getType())) {
-        field.setAccessible(true);
-        try {
-          if (field.get(writer) instanceof Admin admin) {
-            admin.close(Duration.ZERO);
-          }
-        } catch (IllegalAccessException e) {
-          throw new IOException("Could not close the writer's admin client", e);
-        }
-      }
-    }
+    boolean pooled =
+        settings.guarantee() == DeliveryGuarantee.EXACTLY_ONCE
+            && settings.transactionNaming() == TransactionNamingStrategy.POOLING;
+    return new RowWriter(
+        pooled
+            ? PoolingWriters.start(
+                producer, settings, new AsTheyAre(settings.topics()), context, state)
+            : sink.restoreWriter(context, state),
+        records,
+        settings,
+        context.getProcessingTimeService());
   }
 
   @Override
