@@ -385,6 +385,16 @@
         </plugins>
       </build>
     </profile>
+    <!-- No version of the formatter runs on both Java 17 and 25. -->
+    <profile>
+      <id>later-java</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
     <!-- What a published build adds: a sources jar and a Javadoc jar for each module. -->
     <profile>
       <id>release</id>
