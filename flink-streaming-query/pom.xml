@@ -14,7 +14,7 @@
   <description>Continuous queries with sinks, output modes and triggers</description>
 
   <properties>
-    <hadoop.version>3.4.1</hadoop.version>
+    <hadoop.version>3.4.3</hadoop.version>
   </properties>
 
   <dependencies>
