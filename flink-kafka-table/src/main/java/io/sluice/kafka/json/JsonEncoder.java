@@ -1,16 +1,12 @@
 package io.sluice.kafka.json;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.core.io.SerializedString;
-import com.fasterxml.jackson.core.json.UTF8JsonGenerator;
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import io.sluice.core.row.ArrayAsRow;
 import io.sluice.core.text.TextPrinter;
 import io.sluice.core.text.Utf8;
 import io.sluice.kafka.format.RecordEncoder;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.stream.IntStream;
 import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.MapData;
@@ -26,9 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes rows as JSON objects. */
 final class JsonEncoder implements RecordEncoder {
   private final JsonFormat.Writing options;
-  private final ByteArrayBuilder output = new ByteArrayBuilder(4096);
-  private final Generator json = new Generator(output);
-  private final byte[] printed = new byte[TextPrinter.ROOM];
+  private final JsonOutput json = new JsonOutput();
   private final Utf8 utf8 = new Utf8();
   private final ObjectWriter root;
 
@@ -44,10 +38,8 @@ final class JsonEncoder implements RecordEncoder {
 
   @Override
   public byte[] encode(RowData row, String topic) throws IOException {
-    output.reset();
     root.write(row);
-    json.flush();
-    return output.toByteArray();
+    return json.takeRecord();
   }
 
   private ValueWriter plan(LogicalType type) {
@@ -63,12 +55,15 @@ final class JsonEncoder implements RecordEncoder {
       case CHAR, VARCHAR ->
           (row, at) -> {
             utf8.show(row, at);
-            json.writeUTF8String(utf8.bytes(), utf8.from(), utf8.length());
+            json.writeText(utf8.bytes(), utf8.from(), utf8.length());
           };
       case BINARY, VARBINARY -> (row, at) -> json.writeBinary(row.getBinary(at));
-      case DATE -> (row, at) -> writePrinted(TextPrinter.date(printed, 0, row.getInt(at)));
+      case DATE ->
+          (row, at) ->
+              json.endString(TextPrinter.date(json.beginString(), json.end(), row.getInt(at)));
       case TIME_WITHOUT_TIME_ZONE ->
-          (row, at) -> writePrinted(TextPrinter.time(printed, 0, row.getInt(at)));
+          (row, at) ->
+              json.endString(TextPrinter.time(json.beginString(), json.end(), row.getInt(at)));
       case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> timestamp(type);
       case ROW -> nestedRow((RowType) type);
       case ARRAY -> array(plan(type.getChildren().get(0)));
@@ -82,8 +77,9 @@ final class JsonEncoder implements RecordEncoder {
     int precision = type.getPrecision();
     int scale = type.getScale();
     return (row, at) ->
-        json.writeNumber(
-            printed, TextPrinter.decimal(printed, 0, row.getDecimal(at, precision, scale)));
+        json.endValue(
+            TextPrinter.decimal(
+                json.beginValue(), json.end(), row.getDecimal(at, precision, scale)));
   }
 
   private ValueWriter timestamp(LogicalType type) {
@@ -91,8 +87,13 @@ final class JsonEncoder implements RecordEncoder {
     char separator = options.timeStandard() == JsonFormat.TimeStandard.SQL ? ' ' : 'T';
     boolean instant = type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
     return (row, at) ->
-        writePrinted(
-            TextPrinter.timestamp(printed, 0, row.getTimestamp(at, precision), separator, instant));
+        json.endString(
+            TextPrinter.timestamp(
+                json.beginString(),
+                json.end(),
+                row.getTimestamp(at, precision),
+                separator,
+                instant));
   }
 
   private ValueWriter nestedRow(RowType type) {
@@ -149,20 +150,20 @@ final class JsonEncoder implements RecordEncoder {
   }
 
   private void writeInteger(long value) throws IOException {
-    json.writeNumber(printed, TextPrinter.integer(printed, 0, value));
+    json.endValue(TextPrinter.integer(json.beginValue(), json.end(), value));
   }
 
   private void writeDouble(double value) throws IOException {
-    int length = TextPrinter.shortDouble(printed, 0, value);
-    if (length < 0) {
-      json.writeNumber(value);
+    if (Double.isFinite(value)) {
+      byte[] bytes = json.beginValue();
+      int end = TextPrinter.shortDouble(bytes, json.end(), value);
+      json.endValue(
+          end >= 0
+              ? end
+              : TextPrinter.ascii(bytes, json.end(), NumberOutput.toString(value, true)));
     } else {
-      json.writeNumber(printed, length);
+      json.writeNumber(value);
     }
-  }
-
-  private void writePrinted(int length) throws IOException {
-    json.writeRawUTF8String(printed, 0, length);
   }
 
   private final class ObjectWriter {
@@ -181,34 +182,11 @@ final class JsonEncoder implements RecordEncoder {
       json.writeStartObject();
       for (int i = 0; i < positions.length; i++) {
         if (!(options.ignoreNullFields() && row.isNullAt(positions[i]))) {
-          json.writeFieldName(names[i]);
+          json.writeName(names[i]);
           writeNullable(values[i], row, positions[i]);
         }
       }
       json.writeEndObject();
-    }
-  }
-
-  /** Jackson's generator, which also takes a number that is already in bytes. */
-  private static final class Generator extends UTF8JsonGenerator {
-    Generator(OutputStream output) {
-      super(
-          JsonTokens.newContext(),
-          JsonGenerator.Feature.collectDefaults()
-              | StreamWriteFeature.USE_FAST_DOUBLE_WRITER.mappedFeature().getMask(),
-          null,
-          output,
-          '"');
-      setRootValueSeparator(null);
-    }
-
-    void writeNumber(byte[] ascii, int length) throws IOException {
-      _verifyValueWrite(WRITE_NUMBER);
-      if (_outputTail + length > _outputEnd) {
-        _flushBuffer();
-      }
-      System.arraycopy(ascii, 0, _outputBuffer, _outputTail, length);
-      _outputTail += length;
     }
   }
 }

@@ -172,8 +172,7 @@ final class JsonTokens extends UTF8StreamJsonParser {
     do {
       // Past the end stand zeros, which stop the run as any control character does.
       long word = Words.getUpTo(text, at, _inputEnd);
-      long control = (word - ONES * ' ') & ~word & Words.HIGH_BITS;
-      long special = control | Words.find(word, (byte) '"') | Words.find(word, (byte) '\\');
+      long special = special(word);
       seen |= word & (special - 1) & ~special;
       run = Long.numberOfTrailingZeros(special) >>> 3;
       at += run;
@@ -208,6 +207,23 @@ final class JsonTokens extends UTF8StreamJsonParser {
     }
     _inputPtr = end;
     return fraction ? JsonToken.VALUE_NUMBER_FLOAT : JsonToken.VALUE_NUMBER_INT;
+  }
+
+  /** Whether text has a quote, a backslash or a control character. */
+  static boolean needsEscapes(byte[] text, int from, int to) {
+    int at = from;
+    int run;
+    do {
+      run = Long.numberOfTrailingZeros(special(Words.getFrom(text, at))) >>> 3;
+      at += run;
+    } while (run == Long.BYTES && at < to);
+    return at < to;
+  }
+
+  /** A high bit in each such byte of a word; only the lowest is exact. */
+  private static long special(long word) {
+    long control = (word - ONES * ' ') & ~word & Words.HIGH_BITS;
+    return control | Words.find(word, (byte) '"') | Words.find(word, (byte) '\\');
   }
 
   private int endOfDigits(int from) {

@@ -8,6 +8,7 @@ import io.sluice.core.filter.Column;
 import io.sluice.core.filter.Filter;
 import io.sluice.core.scan.OnError;
 import io.sluice.core.scan.ScanPlan;
+import io.sluice.kafka.format.RecordEncoder;
 import io.sluice.testing.RandomData;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -20,6 +21,7 @@ import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericMapData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.types.logical.RowType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -230,6 +232,22 @@ class JsonFormatTest {
     assertThat(write(type, row, "map-null-key.mode", "DROP", "encode.ignore-null-fields", "true"))
         .isEqualTo("{\"m\":{}," + rest);
     assertThatThrownBy(() -> write(type, row)).hasMessageContaining("json.map-null-key.mode");
+  }
+
+  @Test
+  void recordsOfAnyLengthAreWrittenWhole() throws IOException {
+    String longName = "n".repeat(300);
+    RowType type = RandomData.columns("s STRING, d DATE, " + longName + " DOUBLE, z STRING");
+    RecordEncoder encoder = JsonFixture.format().encoder(type, new int[] {0, 1, 2, 3});
+    for (int length = 0; length < 8_400; length += length < 300 || length > 7_300 ? 1 : 500) {
+      String text = "x".repeat(length);
+      StringData last = StringData.fromString(length % 2 == 0 ? "é" : "\"");
+      RowData row = GenericRowData.of(StringData.fromString(text), 1, 0.1 + 0.2, last);
+      assertThat(new String(encoder.encode(row, "t"), UTF_8))
+          .isEqualTo(
+              "{\"s\":\"%s\",\"d\":\"1970-01-02\",\"%s\":0.30000000000000004,\"z\":\"%s\"}",
+              text, longName, length % 2 == 0 ? "é" : "\\\"");
+    }
   }
 
   private static String write(RowType type, RowData row, String... options) throws IOException {

@@ -13,6 +13,9 @@ import org.apache.flink.core.memory.MemoryUtils;
 public final class Words {
   public static final long HIGH_BITS = 0x8080808080808080L;
 
+  /** The bytes that {@link #copy} may overwrite, however few it is asked for. */
+  public static final int COPY_ROOM = 3 * Long.BYTES;
+
   // Flink's own way into memory. A VarHandle is so deep that the JIT often gives up inlining it.
   private static final long BASE = MemoryUtils.UNSAFE.arrayBaseOffset(byte[].class);
 
@@ -58,6 +61,19 @@ public final class Words {
   /** The word at an index, with zeros for the bytes from an end on. */
   public static long getUpTo(byte[] bytes, int at, int end) {
     return end - at >= Long.BYTES ? get(bytes, at) : getPart(bytes, at, end - at);
+  }
+
+  public static void copy(byte[] source, int from, byte[] target, int to, int length) {
+    int last = source.length - Long.BYTES;
+    if (length > COPY_ROOM || last < 0) {
+      System.arraycopy(source, from, target, to, length);
+      return;
+    }
+    // A copy of a fixed length is a few instructions, where one of any length is a call.
+    for (int i = 0; i < COPY_ROOM; i += Long.BYTES) {
+      int at = Math.min(from + i, last);
+      put(target, to + i, get(source, at) >>> ((from + i - at) << 3));
+    }
   }
 
   /** A word with a high bit in each byte that equals {@code wanted}; only the lowest is exact. */

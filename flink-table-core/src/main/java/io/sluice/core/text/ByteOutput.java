@@ -7,7 +7,6 @@ import org.apache.flink.annotation.Internal;
 /** A growing array of bytes, for encoders that write straight into it. */
 @Internal
 public class ByteOutput {
-  private static final int SHORT_BYTES = 3 * Long.BYTES;
 
   private byte[] bytes = new byte[256];
   private int size;
@@ -33,17 +32,7 @@ public class ByteOutput {
   }
 
   public final void add(byte[] source, int from, int length) {
-    int last = source.length - Long.BYTES;
-    if (length <= SHORT_BYTES && last >= 0) {
-      // A copy of a fixed length is a few instructions, where one of any length is a call.
-      byte[] target = room(SHORT_BYTES);
-      for (int i = 0; i < SHORT_BYTES; i += Long.BYTES) {
-        int at = Math.min(from + i, last);
-        Words.put(target, size + i, Words.get(source, at) >>> ((from + i - at) << 3));
-      }
-    } else {
-      System.arraycopy(source, from, room(length), size, length);
-    }
+    Words.copy(source, from, room(Math.max(length, Words.COPY_ROOM)), size, length);
     size += length;
   }
 
