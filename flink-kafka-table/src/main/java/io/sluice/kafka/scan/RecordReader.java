@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the records of one source reader into rows. It is made where it runs, never shipped. */
 final class RecordReader implements KafkaRecordDeserializationSchema<RowData>, AutoCloseable {
   private static final long serialVersionUID = 1L;
+  private static final int CACHE_LINE_BYTES = 64;
 
   private final transient RowAssembler row;
   private final transient ScanGate<ConsumerRecord<byte[], byte[]>> gate;
@@ -39,6 +40,9 @@ final class RecordReader implements KafkaRecordDeserializationSchema<RowData>, A
   private final transient RowTarget valueRow;
   private final transient @Nullable RecordDecoder key;
   private final transient RecordDecoder value;
+
+  /** Stored only so that the JIT keeps the loads of {@link #prefetch}. */
+  private int touched;
 
   RecordReader(
       ScanPlan plan,
@@ -92,6 +96,7 @@ final class RecordReader implements KafkaRecordDeserializationSchema<RowData>, A
     }
     try {
       if (record.value() != null) {
+        prefetch(record.value());
         for (int rows = value.open(record.value(), record.topic()); rows > 0; rows--) {
           begin(record);
           value.readRow();
@@ -108,6 +113,15 @@ final class RecordReader implements KafkaRecordDeserializationSchema<RowData>, A
     } catch (BrokenRecordException e) {
       gate.rejectBroken(record, String.valueOf(e.getMessage()));
     }
+  }
+
+  /** Another core wrote these bytes. Asked for together, their cache lines arrive together. */
+  private void prefetch(byte[] bytes) {
+    int sum = touched;
+    for (int at = 0; at < bytes.length; at += CACHE_LINE_BYTES) {
+      sum += bytes[at];
+    }
+    touched = sum;
   }
 
   private void begin(ConsumerRecord<byte[], byte[]> record)
