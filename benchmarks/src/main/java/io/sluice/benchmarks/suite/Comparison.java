@@ -27,7 +27,7 @@ record Comparison(long rows, Trial other, Trial sluice, double target, Kind kind
   private static final Duration WARM_UP = Duration.ofSeconds(1);
 
   /** The first jobs of a JVM share the cores with the compiling of Flink itself. */
-  private static final Duration FIRST_WARM_UP = Duration.ofSeconds(6);
+  private static final Duration FIRST_WARM_UP = Duration.ofSeconds(15);
 
   private static final int SHORT_RUNS = 10;
 
