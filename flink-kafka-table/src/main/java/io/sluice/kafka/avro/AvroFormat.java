@@ -3,6 +3,7 @@ package io.sluice.kafka.avro;
 import io.sluice.core.row.RowTarget;
 import io.sluice.core.scan.BrokenRecordException;
 import io.sluice.core.text.TimeRules;
+import io.sluice.kafka.format.PlannedDecoder;
 import io.sluice.kafka.format.PlannedFormat;
 import io.sluice.kafka.format.RecordDecoder;
 import io.sluice.kafka.format.RecordEncoder;
@@ -40,7 +41,12 @@ record AvroFormat(
     Schema schema = schema(row.rowType());
     PlannedDatum datum = new PlannedDatum(schema, null, row, rules);
     AvroInput in = new AvroInput();
-    return new RecordDecoder() {
+    return new PlannedDecoder() {
+      @Override
+      public RecordDecoder twin(RowTarget other) {
+        return decoder(other);
+      }
+
       @Override
       public int open(byte[] record, String topic) throws BrokenRecordException {
         byte[] binary = json ? AvroJson.toBinary(schema, record) : record;

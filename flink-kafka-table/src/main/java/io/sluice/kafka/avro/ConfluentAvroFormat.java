@@ -39,7 +39,8 @@ record ConfluentAvroFormat(
   @Override
   public RecordDecoder decoder(RowTarget row) {
     Schema reader = givenSchema();
-    return new ConfluentDecoder(registry, writer -> new PlannedDatum(writer, reader, row, rules));
+    return new ConfluentDecoder(
+        registry, (writer, target) -> new PlannedDatum(writer, reader, target, rules), row);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.sluice.kafka.avro;
 
+import io.sluice.core.row.RowTarget;
 import io.sluice.core.scan.BrokenRecordException;
+import io.sluice.kafka.format.PlannedDecoder;
 import io.sluice.kafka.format.RecordDecoder;
 import io.sluice.kafka.registry.RegisteredSchema;
 import io.sluice.kafka.registry.RegistryClient;
@@ -12,20 +14,26 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each record by the schema that its id names, and keeps the plans of the latest ids. */
-final class ConfluentDecoder implements RecordDecoder {
+final class ConfluentDecoder implements PlannedDecoder {
   static final int MAX_SCHEMAS = 1000;
   static final int MAX_SCHEMA_CHARACTERS = 8 << 20;
 
   /** An id that is unknown now may be known in a moment, so it is soon asked for again. */
   private static final long UNKNOWN_FOR_NANOS = Duration.ofSeconds(1).toNanos();
 
-  private final RegistrySettings registry;
-  private final Function<Schema, PlannedDatum> planner;
+  private final Schemas schemas;
+  private final BiFunction<Schema, RowTarget, PlannedDatum> planner;
+  private final RowTarget row;
+
+  /** The schemas of the plans, for a twin to look at. */
+  private final Map<Integer, RegisteredSchema> fetched = new ConcurrentHashMap<>();
+
   private final Map<Integer, Plan> plans = new LinkedHashMap<>(16, 0.75f, true);
   private final AvroInput in = new AvroInput();
   private int characters;
@@ -40,9 +48,30 @@ final class ConfluentDecoder implements RecordDecoder {
 
   private record Unusable(String reason, long since) implements Plan {}
 
-  ConfluentDecoder(RegistrySettings registry, Function<Schema, PlannedDatum> planner) {
-    this.registry = registry;
+  private interface Schemas {
+    RegisteredSchema byId(int id) throws IOException;
+  }
+
+  ConfluentDecoder(
+      RegistrySettings registry,
+      BiFunction<Schema, RowTarget, PlannedDatum> planner,
+      RowTarget row) {
+    this(id -> fetch(registry, id), planner, row);
+  }
+
+  private ConfluentDecoder(
+      Schemas schemas, BiFunction<Schema, RowTarget, PlannedDatum> planner, RowTarget row) {
+    this.schemas = schemas;
     this.planner = planner;
+    this.row = row;
+  }
+
+  @Override
+  public RecordDecoder twin(RowTarget other) {
+    return new ConfluentDecoder(
+        id -> fetched.getOrDefault(id, new RegisteredSchema.Other("not fetched yet")),
+        planner,
+        other);
   }
 
   @Override
@@ -83,26 +112,32 @@ final class ConfluentDecoder implements RecordDecoder {
     Plan plan = plans.get(id);
     if (plan == null
         || (plan instanceof Unusable old && System.nanoTime() - old.since() > UNKNOWN_FOR_NANOS)) {
-      plan = fetch(id);
+      RegisteredSchema found = schemas.byId(id);
+      fetched.put(id, found);
+      plan = plan(id, found);
       plans.put(id, plan);
       characters += weight(plan);
-      Iterator<Plan> eldest = plans.values().iterator();
+      Iterator<Map.Entry<Integer, Plan>> eldest = plans.entrySet().iterator();
       while (plans.size() > MAX_SCHEMAS || characters > MAX_SCHEMA_CHARACTERS) {
-        characters -= weight(eldest.next());
+        Map.Entry<Integer, Plan> dropped = eldest.next();
+        characters -= weight(dropped.getValue());
+        fetched.remove(dropped.getKey());
         eldest.remove();
       }
     }
     return plan;
   }
 
-  private Plan fetch(int id) throws IOException {
-    RegisteredSchema found;
+  private static RegisteredSchema fetch(RegistrySettings registry, int id) throws IOException {
     try (RegistryClient client = new RegistryClient(registry)) {
-      found = client.byId(id).orElse(new RegisteredSchema.Other("unknown to the registry"));
+      return client.byId(id).orElse(new RegisteredSchema.Other("unknown to the registry"));
     }
+  }
+
+  private Plan plan(int id, RegisteredSchema found) {
     if (found instanceof RegisteredSchema.Avro avro) {
       boolean bare = avro.schema().getType() == Schema.Type.BYTES;
-      return new Known(id, planner.apply(avro.schema()), bare, avro.characters());
+      return new Known(id, planner.apply(avro.schema(), row), bare, avro.characters());
     }
     String reason = "its schema id " + id + " is " + ((RegisteredSchema.Other) found).what();
     return new Unusable(reason, System.nanoTime());

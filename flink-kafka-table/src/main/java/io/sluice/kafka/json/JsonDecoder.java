@@ -8,6 +8,7 @@ import io.sluice.core.row.RowTarget;
 import io.sluice.core.row.Target;
 import io.sluice.core.row.Words;
 import io.sluice.core.scan.BrokenRecordException;
+import io.sluice.kafka.format.PlannedDecoder;
 import io.sluice.kafka.format.RecordDecoder;
 import io.sluice.kafka.registry.WireFormat;
 import java.io.IOException;
@@ -15,13 +16,14 @@ import java.util.Arrays;
 import java.util.regex.Pattern;
 
 /** Reads records that hold a JSON object, or an array of them. */
-final class JsonDecoder implements RecordDecoder {
+final class JsonDecoder implements PlannedDecoder {
 
   private static final Pattern JACKSON_ADVICE = Pattern.compile(": |, from `| \\((start|for) ");
 
   /** Jackson keeps the names that it has seen, so its tokenizer is replaced now and then. */
   private static final int BYTES_PER_TOKENIZER = 4 << 20;
 
+  private final JsonFormat.Reading options;
   private final JsonObjectReader reader;
   private JsonTokens json = new JsonTokens();
   private long bytesRead;
@@ -31,7 +33,13 @@ final class JsonDecoder implements RecordDecoder {
   private int nextElement;
 
   JsonDecoder(RowTarget row, JsonFormat.Reading options) {
+    this.options = options;
     reader = JsonObjectReader.root(row, options);
+  }
+
+  @Override
+  public RecordDecoder twin(RowTarget row) {
+    return new JsonDecoder(row, options);
   }
 
   @Override

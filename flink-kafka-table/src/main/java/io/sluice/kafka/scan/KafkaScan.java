@@ -106,7 +106,11 @@ record KafkaScan(
     // A table may share its properties with clients that are not of bytes.
     properties.remove(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG);
     properties.remove(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG);
-    OffsetGaps.addTo(properties);
+    ScanInterceptor.append(properties, OffsetGaps.class);
+    RecordConverter twin = records == null ? null : records.converterForFetcher();
+    if (twin != null) {
+      ConversionAhead.addTo(properties, twin);
+    }
     KafkaSourceBuilder<RowData> builder =
         KafkaSource.<RowData>builder()
             .setProperties(properties)

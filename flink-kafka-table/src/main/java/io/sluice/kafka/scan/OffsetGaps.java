@@ -5,13 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
 import org.apache.flink.annotation.Internal;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -20,18 +16,10 @@ import org.apache.kafka.common.TopicPartition;
  * lost data. So this adds a stand-in record at the last such offset, which gives no row.
  */
 @Internal
-public final class OffsetGaps implements ConsumerInterceptor<byte[], byte[]> {
+public final class OffsetGaps implements ScanInterceptor {
   private static final byte[] STAND_IN = {};
 
   private final Map<TopicPartition, Long> reached = new HashMap<>();
-
-  /** Behind the user's own interceptors, which then never see a stand-in. */
-  static void addTo(Properties consumer) {
-    consumer.merge(
-        ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG,
-        OffsetGaps.class.getName(),
-        (users, ours) -> users.toString().isBlank() ? ours : users + "," + ours);
-  }
 
   static boolean isStandIn(ConsumerRecord<byte[], byte[]> record) {
     return record.value() == STAND_IN;
@@ -60,13 +48,4 @@ public final class OffsetGaps implements ConsumerInterceptor<byte[], byte[]> {
             });
     return new ConsumerRecords<>(all, polled.nextOffsets());
   }
-
-  @Override
-  public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
-
-  @Override
-  public void configure(Map<String, ?> settings) {}
-
-  @Override
-  public void close() {}
 }

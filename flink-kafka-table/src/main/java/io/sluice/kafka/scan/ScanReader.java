@@ -29,7 +29,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Flink's Kafka reader, with our dead letters, LIMIT, idle partitions and report of lost data. */
 final class ScanReader extends GatedReader<KafkaPartitionSplit> {
-  private final RecordReader records;
+  private final RecordConverter converter;
   private final IdlePartitions idlePartitions;
   private final KafkaScan scan;
   private final SourceReaderContext context;
@@ -38,12 +38,12 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
   private ScanReader(
       SourceReader<RowData, KafkaPartitionSplit> reader,
       ScanGate<?> gate,
-      RecordReader records,
+      RecordConverter converter,
       IdlePartitions idlePartitions,
       KafkaScan scan,
       SourceReaderContext context) {
     super(reader, gate);
-    this.records = records;
+    this.converter = converter;
     this.idlePartitions = idlePartitions;
     this.scan = scan;
     this.context = context;
@@ -62,17 +62,13 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
                 ? null
                 : new KafkaDeadLetters(settings.client(), deadLetterTopic));
     IdlePartitions idle = new IdlePartitions(scan.watchesForIdlePartitions());
-    RecordReader records =
-        new RecordReader(
-            scan.plan(),
-            settings.onError(),
-            scan.decoding(),
-            gate,
-            idle,
-            new FormatContext(context));
+    RecordConverter converter =
+        RecordConverter.create(
+            scan.plan(), settings.onError(), scan.decoding(), new FormatContext(context));
+    RecordReader records = new RecordReader(scan.plan().producedType(), converter, gate, idle);
     KafkaSource<RowData> source =
         scan.flinkSource(admin -> Set.of(), wanted -> Map.of(), wanted -> Map.of(), records);
-    return new ScanReader(source.createReader(context), gate, records, idle, scan, context);
+    return new ScanReader(source.createReader(context), gate, converter, idle, scan, context);
   }
 
   @Override
@@ -147,7 +143,7 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
     if (scan.watchesForIdlePartitions()) {
       context.sendSourceEventToCoordinator(new IdlePartitions.Farewell());
     }
-    try (records) {
+    try (converter) {
       super.close();
     }
   }

@@ -4,6 +4,7 @@ import io.sluice.core.row.RowAssembler;
 import io.sluice.core.scan.BrokenRecordException;
 import io.sluice.core.scan.OnError;
 import io.sluice.core.scan.ScanPlan;
+import io.sluice.kafka.format.PlannedDecoder;
 import io.sluice.kafka.format.PlannedFormat;
 import io.sluice.kafka.format.PlannedFormatFactory;
 import io.sluice.kafka.format.RecordDecoder;
@@ -47,6 +48,15 @@ final class Codec {
         new PlannedFormatFactory.Context(
             Configuration.fromMap(all), factory.identifier() + ".", false, ZoneId.of("Asia/Tokyo"));
     format = InstantiationUtil.cloneUnchecked(factory.create(context));
+  }
+
+  private Codec(Codec original) {
+    plan = original.plan;
+    format = original.format;
+    assembler = new RowAssembler(plan, OnError.FAIL);
+    decoder =
+        ((PlannedDecoder) original.decoder)
+            .twin(assembler.valueColumns(plan.physicalType(), positions()));
   }
 
   static Codec of(String columns, String... options) {
@@ -107,6 +117,11 @@ final class Codec {
     return assembler.wasFilteredOut()
         ? "FILTERED"
         : RandomData.plain(assembler.finish(), plan.producedType());
+  }
+
+  /** Reads with the twin of the decoder, which the first read makes. */
+  Codec twin() {
+    return new Codec(this);
   }
 
   String show(byte[] record) {

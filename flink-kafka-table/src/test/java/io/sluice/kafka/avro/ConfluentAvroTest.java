@@ -75,6 +75,17 @@ class ConfluentAvroTest {
   }
 
   @Test
+  void aTwinKnowsOnlyTheSchemasThatItsOriginalHasFetched() {
+    Codec codec = Codec.of("id BIGINT", "url", registry.url());
+    assertThat(codec.show(oldRecord)).isEqualTo("[1]");
+    Codec twin = codec.twin();
+
+    assertThat(twin.show(oldRecord)).isEqualTo("[1]");
+    assertThat(twin.show(newRecord)).startsWith("BROKEN");
+    assertThat(registry.requests).hasSize(1);
+  }
+
+  @Test
   void keepsOnlyTheSchemasUsedLast() {
     Codec codec = Codec.of("v INT", "url", registry.url());
     String large =

@@ -74,8 +74,13 @@ public final class ScanGate<R> implements Closeable {
     if (row.wasFilteredOut()) {
       return null;
     }
-    rowsLeft--;
+    countRow();
     return row.finish();
+  }
+
+  /** Counts a row that had no fault towards the LIMIT. */
+  public void countRow() {
+    rowsLeft--;
   }
 
   /** Deals with a record that cannot be taken apart. */
