@@ -10,8 +10,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.table.functions.ScalarFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -107,6 +109,48 @@ class SinkSqlTest {
     assertThat(sql.lines("SELECT * FROM t")).containsExactly("1, old");
     sql.run("INSERT OVERWRITE t SELECT n, 'new' FROM numbers");
     assertThat(sql.lines("SELECT COUNT(*), MAX(s) FROM t")).containsExactly("1000, new");
+  }
+
+  /** Fails once on the number 1000, late enough for other writers to have finished. */
+  public static final class FailsLate extends ScalarFunction {
+    private static final long serialVersionUID = 1L;
+    private static final AtomicBoolean ARMED = new AtomicBoolean();
+
+    public Integer eval(Integer number) throws InterruptedException {
+      if (number == 1000 && ARMED.getAndSet(false)) {
+        Thread.sleep(1000);
+        throw new IllegalStateException("failed late");
+      }
+      return number;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "false"})
+  void aBatchJobAddsAllOfItsRowsOnceOrNone(String chaining) {
+    Sql sql =
+        declare(
+            Sql.batch("parallelism.default", "2", "pipeline.operator-chaining.enabled", chaining),
+            folder.resolve("t"),
+            "",
+            "");
+    numbers(sql, 1000).tables().createTemporaryFunction("late", FailsLate.class);
+    sql.run("CREATE TABLE nowhere (n INT) WITH ('connector' = 'blackhole')");
+    String insert = "INSERT INTO t SELECT late(n), 'a' FROM numbers";
+    String both =
+        "EXECUTE STATEMENT SET BEGIN INSERT INTO t VALUES (1, 'a'); INSERT INTO nowhere SELECT late(n) FROM numbers; END";
+
+    for (String failing : List.of(insert, both)) {
+      FailsLate.ARMED.set(true);
+      assertThat(sql.error(failing)).contains("failed late");
+      assertThat(sql.lines("SELECT COUNT(*) FROM t")).containsExactly("0");
+    }
+
+    FailsLate.ARMED.set(true);
+    sql.tables().getConfig().set("restart-strategy.type", "fixed-delay");
+    sql.run(insert);
+    assertThat(FailsLate.ARMED).isFalse();
+    assertThat(sql.lines("SELECT COUNT(*), SUM(id) FROM t")).containsExactly("1000, 500500");
   }
 
   @Test

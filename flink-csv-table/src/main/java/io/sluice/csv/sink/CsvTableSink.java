@@ -24,12 +24,20 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.sink.FileSinkCommittable;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessageTypeInfo;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.functions.sink.legacy.OutputFormatSinkFunction;
+import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFactory;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
@@ -100,18 +108,31 @@ public final class CsvTableSink
       public DataStreamSink<?> consumeDataStream(
           ProviderContext provider, DataStream<RowData> rows) {
         Checkpoints.requireIfUnbounded(rows, "A CSV sink");
-        if (publication == null) {
+        Optional<Integer> parallelism = getParallelism();
+        Consumer<Transformation<?>> sizing =
+            step ->
+                step.setParallelism(
+                    parallelism.orElse(rows.getParallelism()), parallelism.isPresent());
+        PartsSink parts = parts(publication == null ? files.path() : publication.folder(), oneFile);
+        if (!parts.staged()) {
           makeFolder();
         }
-        DataStreamSink<RowData> sink =
-            rows.sinkTo(
-                publication == null
-                    ? parts(files.path(), false)
-                    : new StagedSink(parts(publication.staging(), oneFile), publication));
+        DataStreamSink<?> sink;
+        if (publication == null) {
+          sink = rows.sinkTo(parts);
+        } else {
+          SingleOutputStreamOperator<CommittableMessage<FileSinkCommittable>> written =
+              rows.transform(
+                  asSummaryString() + ": Writer",
+                  CommittableMessageTypeInfo.of(parts::getCommittableSerializer),
+                  new SinkWriterOperatorFactory<>(parts));
+          provider.generateUid("csv-writer").ifPresent(written::uid);
+          sizing.accept(written.getTransformation());
+          sink =
+              written.addSink(new OutputFormatSinkFunction<>(new BatchCommit(parts, publication)));
+        }
         provider.generateUid("csv").ifPresent(sink::uid);
-        Optional<Integer> parallelism = getParallelism();
-        sink.getTransformation()
-            .setParallelism(parallelism.orElse(rows.getParallelism()), parallelism.isPresent());
+        sizing.accept(sink.getTransformation());
         return sink.name(asSummaryString());
       }
 
@@ -135,7 +156,7 @@ public final class CsvTableSink
     return CsvOptions.CONNECTOR;
   }
 
-  /** How the output gets to its place; null where parts are written right there. */
+  /** How the output gets to its place; null in streaming mode, where checkpoints commit it. */
   private @Nullable Publication publication(boolean batch) throws IOException {
     Path path = files.path();
     boolean exists = path.getFileSystem().exists(path);
@@ -154,10 +175,10 @@ public final class CsvTableSink
                     .toLowerCase(Locale.ROOT)
                     .endsWith(EXTENSION);
     String staging = ".staging-" + UUID.randomUUID();
-    if (!oneFile) {
-      return overwrite
-          ? new Publication.Replacement(new Path(path, staging), files, namedPartition())
-          : null;
+    if (!oneFile && overwrite) {
+      return new Publication.Replacement(new Path(path, staging), files, namedPartition());
+    } else if (!oneFile) {
+      return batch ? new Publication.Addition(new Path(path, staging), path) : null;
     } else if (exists && !overwrite) {
       throw new ValidationException(Publication.OneFile.alreadyExists(path));
     } else if (!table.partitionKeys().isEmpty()) {

@@ -1,6 +1,5 @@
 package io.sluice.csv.sink;
 
-import io.sluice.core.scan.BadRecordException;
 import io.sluice.csv.scan.FileListing;
 import io.sluice.csv.write.CsvWriters;
 import java.io.IOException;
@@ -13,22 +12,34 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Moves what a batch job wrote from a hidden folder to its place. Doing it again does no harm. */
+/** Brings the committed parts of a batch job to their place. */
 sealed interface Publication extends Serializable {
-
-  /** The hidden folder that the job writes to. */
+  /** A hidden folder of the job's own, which goes once it has published. */
   Path staging();
 
+  /** The folder that the parts are written to. */
+  default Path folder() {
+    return staging();
+  }
+
   /**
-   * @param parts the complete files, by their paths below {@link #staging}
+   * @param parts the complete files, by their paths below {@link #folder}
    */
   void publish(Set<String> parts) throws IOException;
 
   private static void move(Path from, Path to) throws IOException {
     FileSystem files = to.getFileSystem();
     files.mkdirs(to.getParent());
-    if (files.exists(from) ? !files.rename(from, to) : !files.exists(to)) {
+    if (!files.rename(from, to)) {
       throw new IOException("Could not move %s to %s".formatted(from, to));
+    }
+  }
+
+  /** More parts in the table's folder, which committing has put in their place. */
+  record Addition(Path staging, Path folder) implements Publication {
+    @Override
+    public void publish(Set<String> parts) throws IOException {
+      staging.getFileSystem().delete(staging, true);
     }
   }
 
@@ -52,17 +63,16 @@ sealed interface Publication extends Serializable {
           writers.create(out).finish();
         }
       }
-      if (files.exists(written) && files.exists(file)) {
-        if (!overwrite) {
-          files.delete(staging, true);
-          throw new BadRecordException(alreadyExists(file));
-        }
+      if (!files.exists(file)) {
+        move(written, file);
+      } else if (!overwrite) {
+        files.delete(staging, true);
+        throw new IOException(alreadyExists(file));
+      } else if (!files.rename(written, file)) {
         // The local file system replaces a file in one step. The others refuse to.
-        if (!files.rename(written, file)) {
-          files.delete(file, false);
-        }
+        files.delete(file, false);
+        move(written, file);
       }
-      move(written, file);
       files.delete(staging, true);
     }
   }
