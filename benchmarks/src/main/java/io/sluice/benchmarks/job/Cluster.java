@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HeartbeatManagerOptions;
+import org.apache.flink.configuration.ResourceManagerOptions;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -41,7 +42,10 @@ public final class Cluster implements Job.Engine, AutoCloseable {
               // As on the cluster that StreamingQuery starts: a run's end is reported by heartbeat.
               .setConfiguration(
                   Configuration.fromMap(LOOPBACK)
-                      .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofMillis(200)))
+                      .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofMillis(200))
+                      // This wait begins as a job ends, so it would hide the planning of the next
+                      // one.
+                      .set(ResourceManagerOptions.REQUIREMENTS_CHECK_DELAY, Duration.ZERO))
               .setNumSlotsPerTaskManager(4)
               .build());
 
