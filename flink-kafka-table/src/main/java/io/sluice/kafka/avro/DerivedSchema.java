@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaParseException;
@@ -81,7 +80,7 @@ final class DerivedSchema {
     List<Schema.Field> fields = new ArrayList<>();
     for (RowType.RowField field : ((RowType) column.type()).getFields()) {
       WrittenColumn child = column.field(field.getName(), field.getType());
-      Object fallback = field.getType().isNullable() ? JsonProperties.NULL_VALUE : null;
+      Object fallback = field.getType().isNullable() ? Schema.Field.NULL_DEFAULT_VALUE : null;
       try {
         Schema schema = schema(child, name + "_" + field.getName(), legacy);
         fields.add(new Schema.Field(field.getName(), schema, null, fallback));

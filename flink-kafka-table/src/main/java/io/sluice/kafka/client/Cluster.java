@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.FlinkUserCodeClassLoader;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
@@ -68,6 +69,11 @@ public final class Cluster implements AutoCloseable {
 
   public static Cluster connect(ClientSettings settings) {
     return new Cluster(Admin.create(settings.toProperties()), settings);
+  }
+
+  /** Whether Kafka's classes came with a job or a session, whose class loader will be closed. */
+  public static boolean isUserCode() {
+    return Admin.class.getClassLoader() instanceof FlinkUserCodeClassLoader;
   }
 
   public Set<String> topicNames() {

@@ -32,15 +32,14 @@ public final class ConversionAhead implements ScanInterceptor {
   private static final String CONVERTER = "sluice.converter";
   private static final int PAGE_BYTES = 64 << 10;
 
-  private @Nullable RecordConverter converter;
+  private @Nullable RecordConverter tasksConverter;
+  private @Nullable RecordConverter twin;
   private ProxyRecord.@Nullable First lastPoll;
   private MemorySegment[] page = {MemorySegmentFactory.wrap(new byte[0])};
   private int pageUsed;
   private long bytesLeft;
 
-  /**
-   * @param converter for the fetcher alone; Flink runs one at a time for each reader
-   */
+  /** Kafka makes an interceptor by its class, so the converter travels as a property. */
   static void addTo(Properties consumer, RecordConverter converter) {
     ScanInterceptor.append(consumer, ConversionAhead.class);
     consumer.put(CONVERTER, converter);
@@ -48,7 +47,7 @@ public final class ConversionAhead implements ScanInterceptor {
 
   @Override
   public void configure(Map<String, ?> settings) {
-    converter = (RecordConverter) settings.get(CONVERTER);
+    tasksConverter = (RecordConverter) settings.get(CONVERTER);
   }
 
   @Override
@@ -72,12 +71,14 @@ public final class ConversionAhead implements ScanInterceptor {
   }
 
   private ConsumerRecord<byte[], byte[]> convert(ConsumerRecord<byte[], byte[]> record) {
-    RecordConverter rows = requireNonNull(converter);
+    if (twin == null) {
+      twin = requireNonNull(tasksConverter).twin();
+    }
     try {
-      if (OffsetGaps.isStandIn(record) || rows.open(record) != 1) {
+      if (OffsetGaps.isStandIn(record) || twin.open(record) != 1) {
         return record;
       }
-      RowAssembler row = rows.nextRow(record);
+      RowAssembler row = twin.nextRow(record);
       if (row.worstFault() != null) {
         return record;
       }

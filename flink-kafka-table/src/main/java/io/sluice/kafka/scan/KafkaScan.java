@@ -107,9 +107,8 @@ record KafkaScan(
     properties.remove(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG);
     properties.remove(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG);
     ScanInterceptor.append(properties, OffsetGaps.class);
-    RecordConverter twin = records == null ? null : records.converterForFetcher();
-    if (twin != null) {
-      ConversionAhead.addTo(properties, twin);
+    if (records != null && records.converter().canHaveTwin()) {
+      ConversionAhead.addTo(properties, records.converter());
     }
     KafkaSourceBuilder<RowData> builder =
         KafkaSource.<RowData>builder()

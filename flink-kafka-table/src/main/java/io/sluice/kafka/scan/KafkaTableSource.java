@@ -7,7 +7,7 @@ import io.sluice.core.filter.Filter;
 import io.sluice.core.scan.PushDownSource;
 import io.sluice.core.scan.ScanPlan;
 import io.sluice.kafka.client.ClientSettings;
-import io.sluice.kafka.client.Cluster;
+import io.sluice.kafka.client.IdleClusters;
 import io.sluice.kafka.table.RecordLayout;
 import io.sluice.kafka.table.TableOptions;
 import java.time.ZoneId;
@@ -137,8 +137,11 @@ public final class KafkaTableSource extends PushDownSource implements SupportsSt
                 Map.of(
                     CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, STATISTICS_TIMEOUT_MILLIS,
                     CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, STATISTICS_TIMEOUT_MILLIS));
-    try (Cluster cluster = Cluster.connect(impatient)) {
-      return new TableStats(new OffsetResolver(cluster, settings, plan().filter()).count());
+    try {
+      return IdleClusters.SHARED.ask(
+          impatient,
+          cluster ->
+              new TableStats(new OffsetResolver(cluster, settings, plan().filter()).count()));
     } catch (KafkaException | ValidationException e) {
       // The machine that plans may not reach the brokers. If the job cannot either, it will say so.
       LOG.info("Planning {} without a row count: {}", table.name(), e.getMessage());

@@ -36,8 +36,8 @@ final class RecordConverter implements AutoCloseable {
   /** Stored only so that the JIT keeps the loads of {@link #prefetch}. */
   private int touched;
 
-  private interface Decoders {
-    RecordDecoder create(RowTarget target, RowAssembler assembler) throws Exception;
+  private interface Decoders<E extends Exception> {
+    RecordDecoder create(RowTarget target, RowAssembler assembler) throws E;
   }
 
   static RecordConverter create(
@@ -55,13 +55,13 @@ final class RecordConverter implements AutoCloseable {
         (target, assembler) -> decoding.value().create(target, assembler, context));
   }
 
-  private RecordConverter(
+  private <E extends Exception> RecordConverter(
       ScanPlan plan,
       OnError onError,
       RowDecoding decoding,
-      @Nullable Decoders keys,
-      Decoders values)
-      throws Exception {
+      @Nullable Decoders<E> keys,
+      Decoders<E> values)
+      throws E {
     this.plan = plan;
     this.onError = onError;
     this.decoding = decoding;
@@ -90,17 +90,19 @@ final class RecordConverter implements AutoCloseable {
     value = values.create(valueRow, row);
   }
 
-  /** The same converter for a second thread, unless a format is not ours and may keep state. */
-  @Nullable RecordConverter twin() throws Exception {
-    if (value instanceof PlannedDecoder values && (key == null || key instanceof PlannedDecoder)) {
-      return new RecordConverter(
-          plan,
-          onError,
-          decoding,
-          key instanceof PlannedDecoder keys ? (target, assembler) -> keys.twin(target) : null,
-          (target, assembler) -> values.twin(target));
-    }
-    return null;
+  /** False where a format is not ours, and may keep state from record to record. */
+  boolean canHaveTwin() {
+    return value instanceof PlannedDecoder && (key == null || key instanceof PlannedDecoder);
+  }
+
+  /** The same converter for another thread, which may call this. */
+  RecordConverter twin() {
+    return new RecordConverter(
+        plan,
+        onError,
+        decoding,
+        key instanceof PlannedDecoder keys ? (target, assembler) -> keys.twin(target) : null,
+        (target, assembler) -> ((PlannedDecoder) value).twin(target));
   }
 
   /** Takes the next record, and tells how often to call {@link #nextRow} for it. */

@@ -11,14 +11,13 @@ import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
 
 /** Emits the rows of one source reader's records. It is made where it runs, never shipped. */
 final class RecordReader implements KafkaRecordDeserializationSchema<RowData> {
   private static final long serialVersionUID = 1L;
 
   private final transient RecordConverter converter;
-  private final transient @Nullable RecordConverter twin;
+
   private final transient ScanGate<ConsumerRecord<byte[], byte[]>> gate;
   private final transient IdlePartitions activity;
   private final transient BinaryRowData convertedRow;
@@ -28,18 +27,17 @@ final class RecordReader implements KafkaRecordDeserializationSchema<RowData> {
       RowType producedType,
       RecordConverter converter,
       ScanGate<ConsumerRecord<byte[], byte[]>> gate,
-      IdlePartitions activity)
-      throws Exception {
+      IdlePartitions activity) {
     this.producedType = producedType;
     this.converter = converter;
     this.gate = gate;
     this.activity = activity;
-    twin = converter.twin();
+
     convertedRow = new BinaryRowData(producedType.getFieldCount());
   }
 
-  @Nullable RecordConverter converterForFetcher() {
-    return twin;
+  RecordConverter converter() {
+    return converter;
   }
 
   static String place(ConsumerRecord<?, ?> record) {

@@ -25,7 +25,6 @@ import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.enumerator.subscriber.KafkaSubscriber;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.util.FlinkUserCodeClassLoader;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -166,7 +165,7 @@ final class ScanEnumerator extends ForwardingEnumerator {
    * not load the classes for closing would keep its sockets, so they are loaded now.
    */
   private void rehearseClosing() {
-    if (Admin.class.getClassLoader() instanceof FlinkUserCodeClassLoader) {
+    if (Cluster.isUserCode()) {
       try (Cluster rehearsal = Cluster.connect(settings.client())) {
         settings.topics().partitions(rehearsal);
       }

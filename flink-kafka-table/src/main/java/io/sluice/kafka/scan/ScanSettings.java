@@ -47,6 +47,14 @@ record ScanSettings(
           ConsumerConfig.FETCH_MAX_BYTES_CONFIG, Integer.toString(2 << 20),
           ConsumerConfig.RECEIVE_BUFFER_CONFIG, "-1");
 
+  private static final Map<String, String> BOUNDED_DEFAULTS =
+      Map.of(
+          // The last fetch finds nothing, and closing the consumer waits for it.
+          ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "1",
+          // Flink reports these metrics too, and Kafka's reporters take long to start and to end.
+          ConsumerConfig.METRIC_REPORTER_CLASSES_CONFIG, "",
+          ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG, "false");
+
   static ScanSettings of(TableOptions table, boolean upsert, boolean batch) {
     ReadableConfig options = table.options();
     boolean snapshot = batch && options.getOptional(SCAN_BOUNDED_MODE).isEmpty();
@@ -60,8 +68,7 @@ record ScanSettings(
                     KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(),
                     Long.toString(options.get(SCAN_TOPIC_PARTITION_DISCOVERY).toMillis())));
     if (stop != null) {
-      // The last fetch finds nothing, and closing the consumer waits for it.
-      client = client.withDefaults(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "5"));
+      client = client.withDefaults(BOUNDED_DEFAULTS);
     }
     if (snapshot) {
       client = client.with(Map.of(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false"));

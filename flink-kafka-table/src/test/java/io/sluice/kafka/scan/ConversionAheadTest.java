@@ -88,7 +88,7 @@ class ConversionAheadTest {
         new RowDecoding(RecordLayout.of(options, TYPE, upsertKey), json, json, false);
     Properties consumer = new Properties();
     ConversionAhead.addTo(
-        consumer, RecordConverter.create(ScanPlan.of(TYPE), OnError.NULL, decoding, null).twin());
+        consumer, RecordConverter.create(ScanPlan.of(TYPE), OnError.NULL, decoding, null));
     ahead.configure(Utils.propsToMap(consumer));
   }
 
