@@ -168,15 +168,17 @@ final class JsonTokens extends UTF8StreamJsonParser {
     byte[] text = _inputBuffer;
     int at = _inputPtr;
     long seen = 0;
-    int run;
-    do {
+    long special;
+    for (; ; at += Long.BYTES) {
       // Past the end stand zeros, which stop the run as any control character does.
       long word = Words.getUpTo(text, at, _inputEnd);
-      long special = special(word);
+      special = special(word);
       seen |= word & (special - 1) & ~special;
-      run = Long.numberOfTrailingZeros(special) >>> 3;
-      at += run;
-    } while (run == Long.BYTES);
+      if (special != 0) {
+        break;
+      }
+    }
+    at += Long.numberOfTrailingZeros(special) >>> 3;
     boolean ascii = (seen & Words.HIGH_BITS) == 0;
     plain = at < _inputEnd && text[at] == '"' && (ascii || Utf8.isValid(text, _inputPtr, at));
     if (plain) {
@@ -211,13 +213,13 @@ final class JsonTokens extends UTF8StreamJsonParser {
 
   /** Whether text has a quote, a backslash or a control character. */
   static boolean needsEscapes(byte[] text, int from, int to) {
-    int at = from;
-    int run;
-    do {
-      run = Long.numberOfTrailingZeros(special(Words.getFrom(text, at))) >>> 3;
-      at += run;
-    } while (run == Long.BYTES && at < to);
-    return at < to;
+    for (int at = from; at < to; at += Long.BYTES) {
+      long special = special(Words.getFrom(text, at));
+      if (special != 0) {
+        return at + (Long.numberOfTrailingZeros(special) >>> 3) < to;
+      }
+    }
+    return false;
   }
 
   /** A high bit in each such byte of a word; only the lowest is exact. */

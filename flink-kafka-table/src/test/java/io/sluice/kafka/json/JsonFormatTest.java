@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.table.data.DecimalData;
@@ -150,9 +151,34 @@ class JsonFormatTest {
 
   @Test
   void bytesThatAreNotUtf8NeverReachAString() throws IOException {
-    for (String hex : List.of("ff", "c080", "eda080", "e282")) {
+    for (String hex : List.of("ff", "c080", "eda080", "e282", "5c6ec080", "eda0bd5c7564653030")) {
       byte[] record = HexFormat.of().parseHex("7b2273223a22" + hex + "227d");
       assertThat(JSON.read(record)).singleElement().asString().containsPattern("broken|UTF-8");
+    }
+  }
+
+  @Test
+  void escapesAreUndoneInAnyMixWithText() throws IOException {
+    List<List<String>> pieces =
+        List.of(
+            List.of("\\\"", "\""),
+            List.of("\\\\", "\\"),
+            List.of("\\n", "\n"),
+            List.of("\\u00e9", "é"),
+            List.of("\\ud83d\\ude00".repeat(20), "😀".repeat(20)),
+            List.of("東", "東"),
+            List.of("u", "u"),
+            List.of("a longer run", "a longer run"));
+    Random random = new Random(1);
+    for (int i = 0; i < 300; i++) {
+      StringBuilder written = new StringBuilder();
+      StringBuilder meant = new StringBuilder();
+      for (int piece : random.ints(1 + i % 9, 0, pieces.size()).toArray()) {
+        written.append(pieces.get(piece).get(0));
+        meant.append(pieces.get(piece).get(1));
+      }
+      assertThat(JSON.read("{\"other\":\"%1$s\",\"s\":\"%1$s\",\"a\":1}".formatted(written)))
+          .startsWith("[1, " + meant + ",");
     }
   }
 
