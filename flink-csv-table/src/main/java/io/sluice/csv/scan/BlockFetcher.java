@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
@@ -26,17 +25,15 @@ final class BlockFetcher implements SplitReader<RawRecord, FileSourceSplit> {
   private final boolean needsLines;
   private final Queue<FileSourceSplit> splits = new ArrayDeque<>();
   private final Queue<Block> spareBlocks = new ConcurrentLinkedQueue<>();
-  private final AtomicReference<@Nullable CsvFile> lastFile;
+  private @Nullable CsvFile file;
   private @Nullable FileRange range;
 
   /**
    * @param needsLines whether to count the lines before each split here, and not hold up the task
-   * @param lastFile outlives this fetcher, which Flink closes whenever it runs out of splits
    */
-  BlockFetcher(ScanSpec spec, boolean needsLines, AtomicReference<@Nullable CsvFile> lastFile) {
+  BlockFetcher(ScanSpec spec, boolean needsLines) {
     this.spec = spec;
     this.needsLines = needsLines;
-    this.lastFile = lastFile;
   }
 
   @Override
@@ -80,10 +77,9 @@ final class BlockFetcher implements SplitReader<RawRecord, FileSourceSplit> {
   }
 
   private FileRange open(FileSourceSplit split) throws IOException {
-    CsvFile file = lastFile.get();
+
     if (file == null || !file.text().path().equals(split.path())) {
       file = new CsvFile(split.path(), spec.table());
-      lastFile.set(file);
     }
     spec.changes().beforeReading(file, split);
     return new FileRange(file, split);

@@ -2,18 +2,14 @@ package io.sluice.csv.scan;
 
 import io.sluice.core.scan.ScanGate;
 import io.sluice.core.scan.ScanPlan;
-import io.sluice.csv.read.CsvFile;
 import io.sluice.csv.read.FileMetadata;
 import io.sluice.csv.read.RawRecord;
 import io.sluice.csv.read.RowReader;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.base.source.reader.RecordEmitter;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
-import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.FileSourceSplitState;
 import org.apache.flink.core.io.InputStatus;
@@ -25,15 +21,22 @@ final class CsvSourceReader
     extends SingleThreadMultiplexSourceReaderBase<
         RawRecord, RowData, FileSourceSplit, FileSourceSplitState<FileSourceSplit>> {
 
+  private final LastingFetcher fetcher;
   private @Nullable LingeringOutput output;
 
   CsvSourceReader(
       ScanSpec spec, ScanPlan plan, ScanGate<RawRecord> gate, SourceReaderContext context) {
-    super(
-        fetchers(spec, plan),
-        emitter(new RowReader(spec.table(), plan, gate)),
-        context.getConfiguration(),
+    this(
+        new LastingFetcher(
+            () -> new BlockFetcher(spec, plan.metadataKeys().contains(FileMetadata.LINE.key())),
+            context.getConfiguration()),
+        new RowReader(spec.table(), plan, gate),
         context);
+  }
+
+  private CsvSourceReader(LastingFetcher fetcher, RowReader rows, SourceReaderContext context) {
+    super(fetcher, emitter(rows), context.getConfiguration(), context);
+    this.fetcher = fetcher;
   }
 
   @Override
@@ -48,6 +51,12 @@ final class CsvSourceReader
       output = new LingeringOutput(given);
     }
     return super.pollNext(output);
+  }
+
+  @Override
+  public void notifyNoMoreSplits() {
+    fetcher.endOnceIdle();
+    super.notifyNoMoreSplits();
   }
 
   @Override
@@ -69,13 +78,6 @@ final class CsvSourceReader
     if (getNumberOfCurrentlyAssignedSplits() == 0) {
       context.sendSplitRequest();
     }
-  }
-
-  private static Supplier<SplitReader<RawRecord, FileSourceSplit>> fetchers(
-      ScanSpec spec, ScanPlan plan) {
-    boolean needsLines = plan.metadataKeys().contains(FileMetadata.LINE.key());
-    AtomicReference<@Nullable CsvFile> lastFile = new AtomicReference<>();
-    return () -> new BlockFetcher(spec, needsLines, lastFile);
   }
 
   private static RecordEmitter<RawRecord, RowData, FileSourceSplitState<FileSourceSplit>> emitter(

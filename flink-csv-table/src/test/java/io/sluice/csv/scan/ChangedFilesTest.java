@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsAddition;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -79,7 +78,7 @@ class ChangedFilesTest {
   }
 
   private BlockFetcher fetcher(FileSourceSplit split) {
-    BlockFetcher fetcher = new BlockFetcher(spec, false, new AtomicReference<>());
+    BlockFetcher fetcher = new BlockFetcher(spec, false);
     fetcher.handleSplitsChanges(new SplitsAddition<>(List.of(split)));
     return fetcher;
   }
