@@ -117,17 +117,19 @@ public final class RunningQuery implements AutoCloseable {
   }
 
   private void follow() throws Exception {
-    CompletableFuture<Map<String, Object>> report = CompletableFuture.completedFuture(Map.of());
-    Instant reported = Instant.EPOCH;
+    CompletableFuture<Map<String, Object>> report = null;
+    Instant asked = Instant.EPOCH;
     while (!result.isDone()) {
       run.spool().drainTo(run.console());
       Instant now = Instant.now();
-      if (report.isDone() && now.isAfter(reported.plusMillis(REPORT_MILLIS))) {
+      if (report == null && now.isAfter(asked.plusMillis(REPORT_MILLIS))) {
+        report = ask(job::getAccumulators);
+        asked = now;
+      } else if (report != null && report.isDone()) {
         if (!report.isCompletedExceptionally()) {
           read(new SourcesReport(report.get()), now);
         }
-        report = ask(job::getAccumulators);
-        reported = now;
+        report = null;
       }
       Instant due = stopAt;
       if (due != null && !now.isBefore(due)) {
