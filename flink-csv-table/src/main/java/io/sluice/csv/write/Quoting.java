@@ -12,6 +12,8 @@ import java.util.Objects;
 
 /** Decides whether the text at the end of an output would be misread, and protects it. */
 final class Quoting {
+  private static final int ROUND_BYTES = 16;
+
   private final Token quote;
   private final Token escape;
   private final Token nullLiteral;
@@ -57,9 +59,13 @@ final class Quoting {
 
   boolean isNeeded(Output out, int start) {
     byte[] text = out.bytes();
+    int end = out.size();
     boolean found = false;
-    for (int at = start; at < out.size(); at++) {
-      found |= special[text[at] & 0xFF];
+    // A loop over bytes would mispredict its end at most texts. One of whole rounds seldom does.
+    for (int from = start; from < end; from += ROUND_BYTES) {
+      for (int i = 0; i < ROUND_BYTES; i++) {
+        found |= special[text[Math.min(from + i, end - 1)] & 0xFF];
+      }
     }
     return found || looksNull(out, start);
   }
@@ -93,14 +99,16 @@ final class Quoting {
   }
 
   private void addProtected(byte[] text, Output out) {
+    int from = 0;
     for (int at = 0; at < text.length; at++) {
-      if (quote.isAt(text, at, text.length)) {
-        out.add(quote);
-      } else if (escape.isAt(text, at, text.length)) {
-        out.add(escape);
+      boolean isQuote = quote.isAt(text, at, text.length);
+      if (isQuote || escape.isAt(text, at, text.length)) {
+        out.add(text, from, at - from);
+        out.add(isQuote ? quote : escape);
+        from = at;
       }
-      out.add(text[at]);
     }
+    out.add(text, from, text.length - from);
   }
 
   private boolean looksNull(Output out, int start) {

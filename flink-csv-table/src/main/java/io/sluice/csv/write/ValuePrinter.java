@@ -31,13 +31,13 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class ValuePrinter {
 
-  private final LogicalType type;
   private final LogicalTypeRoot root;
   private final int precision;
   private final int scale;
   private final Spelling spelling;
   private final boolean settlesMark;
   private final boolean instant;
+  private final boolean plain;
   private final @Nullable DateTimeFormatter pattern;
   private final @Nullable NestedPrinter nested;
   private final Utf8 utf8 = new Utf8();
@@ -47,7 +47,7 @@ public final class ValuePrinter {
    * @param markIsOpen whether a reader must learn the decimal mark from the values
    */
   public ValuePrinter(LogicalType type, Spelling spelling, boolean markIsOpen) {
-    this.type = type;
+
     this.spelling = spelling;
     root = type.getTypeRoot();
     settlesMark =
@@ -61,36 +61,34 @@ public final class ValuePrinter {
     TimePattern given = spelling.patternOf(type);
     pattern = given == null ? null : given.printer();
     nested = CsvFormat.isNested(type) ? new NestedPrinter(type, spelling, markIsOpen) : null;
+    plain =
+        pattern == null
+            && nested == null
+            && !type.isAnyOf(LogicalTypeFamily.CHARACTER_STRING, LogicalTypeFamily.BINARY_STRING);
   }
 
   /** Whether the text is a number, boolean, date or time in its plain spelling. */
   boolean isPlain() {
-    return pattern == null
-        && nested == null
-        && !type.isAnyOf(LogicalTypeFamily.CHARACTER_STRING, LogicalTypeFamily.BINARY_STRING);
+    return plain;
   }
 
   /** Appends a field that is not NULL. */
   public void print(RowData row, int field, Output out) {
-    switch (root) {
-      case CHAR, VARCHAR -> {
-        utf8.show(row, field);
-        out.add(utf8.bytes(), utf8.from(), utf8.length());
+    if (plain) {
+      int start = out.size();
+      out.endAt(printPlain(row, field, out.room(TextPrinter.ROOM), start));
+      if (settlesMark) {
+        settleMark(out, start);
       }
-      case BINARY, VARBINARY -> printBytes(row.getBinary(field), out);
-      default -> {
-        if (nested != null) {
-          nested.print(row, field, out);
-        } else if (pattern != null) {
-          out.add(pattern.format(zoned(row, field)));
-        } else {
-          int start = out.size();
-          out.endAt(printPlain(row, field, out.room(TextPrinter.ROOM), start));
-          if (settlesMark) {
-            settleMark(out, start);
-          }
-        }
-      }
+    } else if (root == LogicalTypeRoot.VARCHAR || root == LogicalTypeRoot.CHAR) {
+      utf8.show(row, field);
+      out.add(utf8.bytes(), utf8.from(), utf8.length());
+    } else if (nested != null) {
+      nested.print(row, field, out);
+    } else if (pattern != null) {
+      out.add(pattern.format(zoned(row, field)));
+    } else {
+      printBytes(row.getBinary(field), out);
     }
   }
 

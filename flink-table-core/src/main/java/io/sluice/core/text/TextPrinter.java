@@ -1,7 +1,5 @@
 package io.sluice.core.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.sluice.core.row.Decimals;
 import io.sluice.core.row.Words;
 import java.math.BigDecimal;
@@ -166,8 +164,9 @@ public final class TextPrinter {
   }
 
   /** Text of ASCII characters that fits the room. */
+  @SuppressWarnings("deprecation") // It is right for ASCII, and the only way without a copy.
   public static int ascii(byte[] bytes, int start, String text) {
-    System.arraycopy(text.getBytes(UTF_8), 0, bytes, start, text.length());
+    text.getBytes(0, text.length(), bytes, start);
     return start + text.length();
   }
 }

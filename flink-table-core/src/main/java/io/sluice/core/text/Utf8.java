@@ -26,14 +26,29 @@ public final class Utf8 {
    * byte, so it is given only those stretches.
    */
   public static int firstInvalid(byte[] bytes, int from, int to) {
-    for (int at = endOfRun(bytes, from, to, 0); at < to; ) {
+    for (int at = endOfAscii(bytes, from, to); at < to; ) {
       int end = endOfRun(bytes, at, to, -1);
       if (!isWellFormed(bytes, at, end - at)) {
         return at;
       }
-      at = endOfRun(bytes, end, to, 0);
+      at = endOfAscii(bytes, end, to);
     }
     return -1;
+  }
+
+  private static int endOfAscii(byte[] bytes, int from, int to) {
+    int at = from;
+    for (; at + 4 * Long.BYTES <= to; at += 4 * Long.BYTES) {
+      long all =
+          Words.get(bytes, at)
+              | Words.get(bytes, at + 8)
+              | Words.get(bytes, at + 16)
+              | Words.get(bytes, at + 24);
+      if ((all & Words.HIGH_BITS) != 0) {
+        break;
+      }
+    }
+    return endOfRun(bytes, at, to, 0);
   }
 
   /** Passes the bytes whose high bits are as in a word of all zeros, or of all ones. */
