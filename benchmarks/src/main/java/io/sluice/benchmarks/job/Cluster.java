@@ -43,8 +43,7 @@ public final class Cluster implements Job.Engine, AutoCloseable {
               .setConfiguration(
                   Configuration.fromMap(LOOPBACK)
                       .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofMillis(200))
-                      // This wait begins as a job ends, so it would hide the planning of the next
-                      // one.
+                      // This wait begins as a job ends, so it would hide the next one's planning.
                       .set(ResourceManagerOptions.REQUIREMENTS_CHECK_DELAY, Duration.ZERO))
               .setNumSlotsPerTaskManager(4)
               .build());

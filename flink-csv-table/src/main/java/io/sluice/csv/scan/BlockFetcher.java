@@ -77,7 +77,6 @@ final class BlockFetcher implements SplitReader<RawRecord, FileSourceSplit> {
   }
 
   private FileRange open(FileSourceSplit split) throws IOException {
-
     if (file == null || !file.text().path().equals(split.path())) {
       file = new CsvFile(split.path(), spec.table());
     }

@@ -47,7 +47,6 @@ public final class ValuePrinter {
    * @param markIsOpen whether a reader must learn the decimal mark from the values
    */
   public ValuePrinter(LogicalType type, Spelling spelling, boolean markIsOpen) {
-
     this.spelling = spelling;
     root = type.getTypeRoot();
     settlesMark =
