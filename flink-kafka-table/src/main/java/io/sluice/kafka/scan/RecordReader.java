@@ -17,7 +17,6 @@ final class RecordReader implements KafkaRecordDeserializationSchema<RowData> {
   private static final long serialVersionUID = 1L;
 
   private final transient RecordConverter converter;
-
   private final transient ScanGate<ConsumerRecord<byte[], byte[]>> gate;
   private final transient IdlePartitions activity;
   private final transient BinaryRowData convertedRow;
@@ -32,7 +31,6 @@ final class RecordReader implements KafkaRecordDeserializationSchema<RowData> {
     this.converter = converter;
     this.gate = gate;
     this.activity = activity;
-
     convertedRow = new BinaryRowData(producedType.getFieldCount());
   }
 
