@@ -51,7 +51,7 @@ public sealed class Target permits RowTarget, ArrayTarget, MapTarget {
     LogicalType type = label.type();
     decimal = type.is(LogicalTypeRoot.DECIMAL);
     wide = Storage.of(type) != Storage.SLOT_ONLY;
-    boolean timed = type.isAnyOf(LogicalTypeFamily.TIME, LogicalTypeFamily.TIMESTAMP);
+    boolean timed = type.is(LogicalTypeFamily.TIMESTAMP);
     precision = decimal || timed ? LogicalTypeChecks.getPrecision(type) : 0;
     scale = decimal ? LogicalTypeChecks.getScale(type) : 0;
     nanosPerUnit = timed ? (int) Decimals.powerOfTen(9 - precision) : 1;
@@ -177,9 +177,12 @@ public sealed class Target permits RowTarget, ArrayTarget, MapTarget {
     row.setSlot(field, epochDay & 0xFFFFFFFFL);
   }
 
-  /** Sets a TIME column, cutting surplus fractions of a second. */
+  /**
+   * Sets a TIME column, with its milliseconds whatever its precision: FlinkTypeFactory of Flink 2.2
+   * turns every TIME(p) of SQL into TIME(0), so the declared precision is not known.
+   */
   public final void setTime(int milliOfDay) {
-    row.setSlot(field, cutMillis(milliOfDay));
+    row.setSlot(field, milliOfDay);
   }
 
   /** Sets a timestamp column, cutting surplus fractions. Years 0000 to 9999 fit. */
