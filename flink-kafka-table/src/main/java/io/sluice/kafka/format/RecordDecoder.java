@@ -18,6 +18,14 @@ public interface RecordDecoder extends AutoCloseable {
   /** Fills the target with the next row. A record of several rows is found broken by open. */
   void readRow() throws BrokenRecordException, IOException;
 
+  /**
+   * How many rows the last {@link #readRow} found beyond those that {@link #open} counted. It is
+   * then called that much more often. JSON sees a second line only at the end of the first.
+   */
+  default int furtherRows() {
+    return 0;
+  }
+
   @Override
   default void close() {}
 }

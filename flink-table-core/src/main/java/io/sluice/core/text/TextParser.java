@@ -182,7 +182,7 @@ public final class TextParser {
     }
   }
 
-  private static boolean isSpace(byte character) {
+  static boolean isSpace(byte character) {
     return character == ' ' || character == '\t';
   }
 
