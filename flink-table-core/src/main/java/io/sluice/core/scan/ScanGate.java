@@ -8,6 +8,9 @@ import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.accumulators.LongCounter;
+import org.apache.flink.api.connector.source.RichSourceReaderContext;
+import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
@@ -24,6 +27,9 @@ import org.slf4j.LoggerFactory;
  */
 @Internal
 public final class ScanGate<R> implements Closeable {
+  /** The job's accumulator of the records that gave no row because they were bad. */
+  public static final String SKIPPED_RECORDS = "sluice.skipped-records";
+
   private static final Logger LOG = LoggerFactory.getLogger(ScanGate.class);
   private static final int ALWAYS_LOGGED = 10;
   private static final long LOG_INTERVAL_NANOS = Duration.ofSeconds(10).toNanos();
@@ -35,6 +41,7 @@ public final class ScanGate<R> implements Closeable {
   private final Counter brokenRecords;
   private final Counter errors;
   private final Counter records;
+  private LongCounter skipped = new LongCounter();
   private long rowsLeft;
   private long badRecords;
   private long lastLogged;
@@ -61,6 +68,13 @@ public final class ScanGate<R> implements Closeable {
     records = metrics.getIOMetricGroup().getNumRecordsInCounter();
   }
 
+  /** Tells the job's client of skipped records. Unlike metrics, accumulators outlive the job. */
+  public void countSkippedIn(SourceReaderContext reader) {
+    if (reader instanceof RichSourceReaderContext task) {
+      skipped = task.getRuntimeContext().getLongCounter(SKIPPED_RECORDS);
+    }
+  }
+
   /** The assembled row, or null if it is not to be emitted. */
   public @Nullable BinaryRowData admit(RowAssembler row, R record) throws IOException {
     BadValue fault = row.worstFault();
@@ -68,6 +82,7 @@ public final class ScanGate<R> implements Closeable {
       badValues.inc();
       report(record, "BAD_VALUE", fault::describe);
       if (onError != OnError.NULL || fault.dropsRow()) {
+        skipped.add(1L);
         return null;
       }
     }
@@ -87,6 +102,7 @@ public final class ScanGate<R> implements Closeable {
   public void rejectBroken(R record, String reason) throws IOException {
     brokenRecords.inc();
     report(record, "BROKEN_RECORD", () -> reason);
+    skipped.add(1L);
   }
 
   /** Takes back Flink's count of something fetched that is no record. */
