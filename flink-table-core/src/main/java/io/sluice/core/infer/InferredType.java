@@ -43,6 +43,7 @@ public final class InferredType {
   private final SeenTimes times = new SeenTimes();
   private final Map<String, InferredType> fields = new LinkedHashMap<>();
   private @Nullable InferredType element;
+  private boolean nonFinite;
 
   /** The type of a CSV column, or of a whole JSON record. */
   public InferredType() {
@@ -94,6 +95,11 @@ public final class InferredType {
     seen.add(numbers.add(text) ? Kind.NUMBER : Kind.TEXT);
   }
 
+  /** NaN or an infinity, which among numbers needs a DOUBLE, and otherwise is a word. */
+  public void addNonFinite() {
+    nonFinite = true;
+  }
+
   public void addBoolean() {
     seen.add(Kind.BOOLEAN);
   }
@@ -136,6 +142,10 @@ public final class InferredType {
   public DataType type() {
     if (seen.size() != 1) {
       return DataTypes.STRING();
+    } else if (nonFinite) {
+      return seen.contains(Kind.NUMBER) && numbers.fitDoubles()
+          ? DataTypes.DOUBLE()
+          : DataTypes.STRING();
     }
     return switch (seen.iterator().next()) {
       case BOOLEAN -> DataTypes.BOOLEAN();

@@ -51,6 +51,10 @@ final class SeenNumbers {
     return true;
   }
 
+  boolean fitDoubles() {
+    return allDoubles;
+  }
+
   DataType type() {
     if (allWhole) {
       return DataTypes.BIGINT();
