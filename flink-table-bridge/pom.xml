@@ -15,6 +15,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.sluice</groupId>
+      <artifactId>flink-table-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-api-java-bridge</artifactId>
       <scope>provided</scope>

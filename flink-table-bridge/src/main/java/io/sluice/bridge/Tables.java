@@ -1,15 +1,15 @@
 package io.sluice.bridge;
 
+import io.sluice.core.scan.Inputs;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableDescriptor;
@@ -203,13 +203,11 @@ public final class Tables {
   }
 
   private static DataStream<?> requireBounded(DataStream<?> stream) {
-    for (Transformation<?> step : stream.getTransformation().getTransitivePredecessors()) {
-      if (step instanceof WithBoundedness source
-          && source.getBoundedness() != Boundedness.BOUNDED) {
-        throw new ValidationException(
-            "A data set must be bounded, but the source '%s' is not. Use fromDataStream or registerDataStream."
-                .formatted(step.getName()));
-      }
+    Optional<Transformation<?>> endless = Inputs.firstEndless(stream);
+    if (endless.isPresent()) {
+      throw new ValidationException(
+          "A data set must be bounded, but the source '%s' is not. Use fromDataStream or registerDataStream."
+              .formatted(endless.get().getName()));
     }
     return stream;
   }

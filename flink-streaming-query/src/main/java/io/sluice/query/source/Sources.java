@@ -1,6 +1,7 @@
 package io.sluice.query.source;
 
 import io.sluice.core.once.ReadsUntilNow;
+import io.sluice.core.scan.Inputs;
 import java.io.IOException;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
@@ -10,10 +11,8 @@ import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.InputFormatOperatorFactory;
 import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
-import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.runtime.operators.values.ValuesInputFormat;
 
@@ -52,14 +51,9 @@ public record Sources(boolean once, boolean resumable) {
     for (Transformation<?> step : steps) {
       if (step instanceof SourceTransformation<?, ?, ?> source) {
         ends &= hold(source, held++, graph.getStreamNode(step.getId()));
-      } else if (step instanceof WithBoundedness legacy) {
-        if (graph.getStreamNode(step.getId()).getOperatorFactory()
-            instanceof InputFormatOperatorFactory<?> input) {
-          // Flink calls VALUES and other input formats unbounded, although they end.
-          requireResumable(step, input.getInputFormat());
-        } else {
-          ends &= ends(step, legacy.getBoundedness() == Boundedness.BOUNDED);
-        }
+      } else {
+        Inputs.inputFormat(step).ifPresent(format -> requireResumable(step, format));
+        ends &= ends(step, !Inputs.isEndless(step));
       }
     }
     return new Held(held, ends);

@@ -1,9 +1,8 @@
 package io.sluice.core.sink;
 
+import io.sluice.core.scan.Inputs;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.apache.flink.table.api.ValidationException;
 
 /** Guards the sinks that commit only on checkpoints. */
@@ -17,13 +16,7 @@ public final class Checkpoints {
    * @param sink the subject of the message, such as {@code An exactly-once Kafka sink}
    */
   public static void requireIfUnbounded(DataStream<?> input, String sink) {
-    boolean endless =
-        input.getTransformation().getTransitivePredecessors().stream()
-            .anyMatch(
-                step ->
-                    step instanceof WithBoundedness source
-                        && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
-    if (endless
+    if (Inputs.firstEndless(input).isPresent()
         && !input.getExecutionEnvironment().getCheckpointConfig().isCheckpointingEnabled()) {
       throw new ValidationException(
           sink
