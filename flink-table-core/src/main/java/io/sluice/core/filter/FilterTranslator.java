@@ -1,6 +1,7 @@
 package io.sluice.core.filter;
 
 import io.sluice.core.filter.Filter.Operator;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -18,6 +19,7 @@ import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
 import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the planner's expressions into a {@link Filter}. */
 @Internal
@@ -34,12 +36,16 @@ public final class FilterTranslator {
   private final List<Column> columns;
   private final RowType rowType;
   private final ZoneId zone;
+  private final @Nullable Instant queryStart;
 
   /**
    * @param columns what each field of the row type stands for
    * @param rowType the row that the expressions were written against
+   * @param queryStart no later than any CURRENT_TIMESTAMP; null to pass over such filters
    */
-  public FilterTranslator(List<Column> columns, RowType rowType, ZoneId zone) {
+  public FilterTranslator(
+      List<Column> columns, RowType rowType, ZoneId zone, @Nullable Instant queryStart) {
+    this.queryStart = queryStart;
     this.columns = columns;
     this.rowType = rowType;
     this.zone = zone;
@@ -73,16 +79,40 @@ public final class FilterTranslator {
     return Filter.ALL;
   }
 
+  /** The same expression, such that it is translated alike once the metadata columns are gone. */
+  public ResolvedExpression withoutMetadataColumns(ResolvedExpression expression) {
+    if (expression instanceof CallExpression call) {
+      return call.replaceArgs(
+          call.getResolvedChildren().stream().map(this::withoutMetadataColumns).toList(),
+          call.getOutputDataType());
+    }
+    List<String> path = path(expression);
+    if (!path.isEmpty()
+        && resolve(path.subList(0, 1)).map(Operand::column).orElse(null)
+            instanceof Column.Metadata metadata) {
+      return path.size() == 1
+          ? MetadataStandIns.of(metadata.key(), expression.getOutputDataType())
+          : new ValueLiteralExpression(null, expression.getOutputDataType().nullable());
+    }
+    return expression;
+  }
+
   private Filter isBoolean(ResolvedExpression expression, boolean expected) {
     return test(expression, operand -> operand.compare(Operator.EQ, expected, zone));
   }
 
   private Filter compare(Operator operator, List<ResolvedExpression> sides) {
-    boolean literalFirst = sides.get(0) instanceof ValueLiteralExpression;
-    Operator facing = literalFirst ? operator.mirrored() : operator;
-    return literal(sides.get(literalFirst ? 0 : 1))
-        .map(value -> test(sides.get(literalFirst ? 1 : 0), o -> o.compare(facing, value, zone)))
+    boolean columnFirst = operand(sides.get(0)).isPresent();
+    Operator facing = columnFirst ? operator : operator.mirrored();
+    ResolvedExpression value = sides.get(columnFirst ? 1 : 0);
+    return literal(value)
+        .or(() -> facing == Operator.GT || facing == Operator.GE ? floor(value) : Optional.empty())
+        .map(bound -> test(sides.get(columnFirst ? 0 : 1), o -> o.compare(facing, bound, zone)))
         .orElse(Filter.ALL);
+  }
+
+  private Optional<Instant> floor(ResolvedExpression time) {
+    return queryStart == null ? Optional.empty() : RelativeTimes.earliest(time, queryStart);
   }
 
   /** Whatever else a pattern asks, its longest run of plain characters must occur. */
@@ -107,31 +137,38 @@ public final class FilterTranslator {
   }
 
   private Optional<Operand> operand(ResolvedExpression expression) {
-    // By name, since under a pushed watermark the indexes are those of another row type.
-    if (expression instanceof FieldReferenceExpression field) {
-      return resolve(field.getName());
-    } else if (expression instanceof NestedFieldReferenceExpression nested) {
-      return resolve(nested.getFieldNames());
-    } else if (expression instanceof CallExpression call
-        && call.getFunctionDefinition() == BuiltInFunctionDefinitions.CAST) {
-      return operand(call.getResolvedChildren().get(0))
-          .flatMap(inner -> inner.castTo(call.getOutputDataType().getLogicalType()));
+    if (expression instanceof CallExpression call) {
+      LogicalType type = call.getOutputDataType().getLogicalType();
+      return call.getFunctionDefinition() == BuiltInFunctionDefinitions.CAST
+          ? operand(call.getResolvedChildren().get(0)).flatMap(inner -> inner.castTo(type))
+          : MetadataStandIns.key(call)
+              .map(key -> new Operand(new Column.Metadata(key), type, type));
     }
-    return Optional.empty();
+    return resolve(path(expression));
   }
 
-  private Optional<Operand> resolve(String... names) {
-    int index = rowType.getFieldIndex(names[0]);
+  /** By name, since under a pushed watermark the indexes are those of another row type. */
+  private static List<String> path(ResolvedExpression expression) {
+    if (expression instanceof NestedFieldReferenceExpression nested) {
+      return List.of(nested.getFieldNames());
+    }
+    return expression instanceof FieldReferenceExpression field
+        ? List.of(field.getName())
+        : List.of();
+  }
+
+  private Optional<Operand> resolve(List<String> names) {
+    int index = names.isEmpty() ? -1 : rowType.getFieldIndex(names.get(0));
     if (index < 0) {
       return Optional.empty();
     }
     Column column = columns.get(index);
     LogicalType type = rowType.getTypeAt(index);
-    for (int depth = 1; depth < names.length; depth++) {
+    for (int depth = 1; depth < names.size(); depth++) {
       if (!(type instanceof RowType row && column instanceof Column.Physical parent)) {
         return Optional.empty();
       }
-      int field = row.getFieldIndex(names[depth]);
+      int field = row.getFieldIndex(names.get(depth));
       column = parent.field(field);
       type = row.getTypeAt(field);
     }

@@ -49,16 +49,15 @@ public final class RowFilter {
           : or.parts().stream().map(this::compile).reduce(Predicate::or).orElse(row -> false);
     }
     Filter.Test test = (Filter.Test) filter;
-    for (int field = 0; field < columns.size(); field++) {
-      if (columns.get(field).equals(test.column())) {
-        return descend(test, rowType, field, List.of());
-      } else if (columns.get(field) instanceof Column.Physical outer
-          && outer.contains(test.column())) {
-        List<Integer> path = ((Column.Physical) test.column()).path();
-        return descend(test, rowType, field, path.subList(outer.path().size(), path.size()));
-      }
+    // A field that is also read by itself is filled in last, so its ROW is tested.
+    int field = test.column().outermostIn(columns);
+    if (field < 0) {
+      return row -> true;
+    } else if (test.column() instanceof Column.Physical column) {
+      int depth = ((Column.Physical) columns.get(field)).path().size();
+      return descend(test, rowType, field, column.path().subList(depth, column.path().size()));
     }
-    return row -> true;
+    return descend(test, rowType, field, List.of());
   }
 
   private static Predicate<RowData> descend(

@@ -34,6 +34,7 @@ public final class RowAssembler {
   private final Faults faults = new Faults();
   private final Predicate<RowData> filter;
   private final Set<Column> filterColumns;
+  private final RepeatedField[] repeated;
   private RowBuilder[] discarded = {};
   private RowTarget[] flattened = {};
   private Target[] requiredByFilter = {};
@@ -46,6 +47,7 @@ public final class RowAssembler {
     Filter pushed = onError.checksEveryColumn() ? Filter.ALL : plan.filter();
     filter = RowFilter.compile(pushed, plan.columns(), plan.producedType());
     filterColumns = pushed.columns();
+    repeated = RepeatedField.allOf(plan, output);
   }
 
   /**
@@ -99,6 +101,9 @@ public final class RowAssembler {
 
   /** The row, which the next {@link #begin} overwrites. */
   public BinaryRowData finish() {
+    for (RepeatedField field : repeated) {
+      field.copy();
+    }
     return output.finish();
   }
 

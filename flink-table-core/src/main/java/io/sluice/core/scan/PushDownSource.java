@@ -3,13 +3,13 @@ package io.sluice.core.scan;
 import io.sluice.core.filter.Column;
 import io.sluice.core.filter.Filter;
 import io.sluice.core.filter.FilterTranslator;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.runtime.topology.Result;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
@@ -94,16 +94,21 @@ public abstract class PushDownSource
   @Override
   public final Result applyFilters(List<ResolvedExpression> filters) {
     FilterTranslator translator =
-        new FilterTranslator(plan.columns(), plan.producedType(), sessionZone);
+        new FilterTranslator(plan.columns(), plan.producedType(), sessionZone, queryStart());
     List<ResolvedExpression> used = new ArrayList<>();
     for (ResolvedExpression expression : filters) {
       Filter filter = translator.translate(expression).restrictedTo(this::mayFilterOn);
       if (!filter.equals(Filter.ALL)) {
-        used.add(expression);
+        used.add(translator.withoutMetadataColumns(expression));
         plan = plan.withFilter(Filter.and(List.of(plan.filter(), filter)));
       }
     }
     return Result.of(used, filters);
+  }
+
+  /** A time no later than the query's CURRENT_TIMESTAMP, or null to take no filter by that. */
+  protected @Nullable Instant queryStart() {
+    return null;
   }
 
   /** Whether dropping records by this column leaves the other rows as they are. */
