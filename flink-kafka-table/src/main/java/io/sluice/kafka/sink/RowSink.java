@@ -1,5 +1,6 @@
 package io.sluice.kafka.sink;
 
+import io.sluice.kafka.client.ClientSettings;
 import io.sluice.kafka.table.Topics;
 import java.io.IOException;
 import java.util.Collection;
@@ -50,7 +51,11 @@ record RowSink(SinkSettings settings, RowEncoding encoding, @Nullable String sav
   @Override
   public RowWriter restoreWriter(WriterInitContext context, Collection<KafkaWriterState> state)
       throws IOException {
-    Properties producer = producerProperties();
+    boolean scatters =
+        encoding.key() != null
+            || encoding.partitioner() != null
+            || settings.topics().single().isEmpty();
+    Properties producer = producerProperties(BatchSizes.addedTo(settings, scatters));
     RecordMaker records;
     try {
       records = new RecordMaker(settings.topics(), encoding, context, producer);
@@ -77,7 +82,7 @@ record RowSink(SinkSettings settings, RowEncoding encoding, @Nullable String sav
   public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) {
     long restored = context.getRestoredCheckpointId().orElse(-1);
     return new CheckedCommitter(
-        flinkSink(producerProperties()).createCommitter(context),
+        flinkSink(producerProperties(settings.client())).createCommitter(context),
         settings,
         () -> savepoint != null && Savepoints.isStop(savepoint, restored));
   }
@@ -97,8 +102,8 @@ record RowSink(SinkSettings settings, RowEncoding encoding, @Nullable String sav
     unconnectedSink().addPostCommitTopology(committer);
   }
 
-  private Properties producerProperties() {
-    Properties properties = settings.client().toProperties();
+  private static Properties producerProperties(ClientSettings client) {
+    Properties properties = client.toProperties();
     properties.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName());
     properties.put(
         ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName());

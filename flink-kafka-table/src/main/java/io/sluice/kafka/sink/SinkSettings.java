@@ -47,14 +47,13 @@ public record SinkSettings(
   public static final ConfigOption<DeliveryGuarantee> SEMANTIC =
       ConfigOptions.key("sink.semantic").enumType(DeliveryGuarantee.class).noDefaultValue();
 
-  /** Batches stay within Kafka's default {@code buffer.memory} of 32 MiB. */
   private static final Map<String, String> PRODUCER_DEFAULTS =
       Map.of(
-          ProducerConfig.BATCH_SIZE_CONFIG, Integer.toString(256 << 10),
-          ProducerConfig.SEND_BUFFER_CONFIG, "-1",
+          ProducerConfig.SEND_BUFFER_CONFIG,
+          "-1",
           // The most that a default broker allows; Flink's own default of an hour is refused.
           ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
-              Long.toString(Duration.ofMinutes(15).toMillis()));
+          Long.toString(Duration.ofMinutes(15).toMillis()));
 
   static SinkSettings of(TableOptions table, boolean upsert) {
     ReadableConfig options = table.options();
