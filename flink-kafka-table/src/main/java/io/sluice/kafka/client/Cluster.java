@@ -3,6 +3,7 @@ package io.sluice.kafka.client;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.FlinkUserCodeClassLoader;
@@ -26,6 +28,8 @@ import org.apache.kafka.clients.admin.DescribeTransactionsOptions;
 import org.apache.kafka.clients.admin.FinalizedVersionRange;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -38,7 +42,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -102,7 +106,30 @@ public final class Cluster implements AutoCloseable {
     return offsets(partitions, partition -> OffsetSpec.latest());
   }
 
-  /** The first offset with this timestamp or a later one, for the partitions that have one. */
+  /** The offsets after the last records, whatever their transactions. */
+  public Map<TopicPartition, Long> highWatermarks(Collection<TopicPartition> partitions) {
+    return list(
+        partitions,
+        partition -> OffsetSpec.latest(),
+        IsolationLevel.READ_UNCOMMITTED,
+        ListOffsetsResultInfo::offset);
+  }
+
+  /**
+   * The greatest timestamps, of the partitions whose brokers can tell, as they can from Kafka 3.
+   */
+  public Map<TopicPartition, Long> latestTimes(Collection<TopicPartition> partitions) {
+    return list(
+        partitions,
+        partition -> OffsetSpec.maxTimestamp(),
+        IsolationLevel.READ_UNCOMMITTED,
+        ListOffsetsResultInfo::timestamp,
+        UnsupportedVersionException.class);
+  }
+
+  /**
+   * The broker's guess at the first offset with this timestamp or a later one, where it has one.
+   */
   public Map<TopicPartition, Long> firstAtOrAfter(Map<TopicPartition, Long> times) {
     return offsets(
         times.keySet(), p -> OffsetSpec.forTimestamp(Math.max(0, times.getOrDefault(p, 0L))));
@@ -123,12 +150,11 @@ public final class Cluster implements AutoCloseable {
     return offsets;
   }
 
-  /** Whether the broker stamps the topic's records; false too if the user may not know. */
+  /** Whether the broker stamps the topic's records; false too if it cannot or will not say. */
   public boolean usesLogAppendTime(String topic) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     DescribeConfigsOptions options = new DescribeConfigsOptions().timeoutMs(timeoutMillis);
-    return awaitUnless(
-            admin.describeConfigs(List.of(resource), options).all(), AuthorizationException.class)
+    return awaitUnless(admin.describeConfigs(List.of(resource), options).all(), ApiException.class)
         .map(configs -> configs.get(resource))
         .map(config -> config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG))
         .map(type -> TimestampType.LOG_APPEND_TIME.name.equals(type.value()))
@@ -164,6 +190,13 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
+  /** Fails as a question would that has had no answer since this time. */
+  public void requireAnswerSince(Instant asked) {
+    if (Instant.now().isAfter(asked.plusMillis(timeoutMillis))) {
+      throw failure(new TimeoutException());
+    }
+  }
+
   @Override
   public void close() {
     admin.close(Duration.ZERO);
@@ -177,24 +210,31 @@ public final class Cluster implements AutoCloseable {
 
   private Map<TopicPartition, Long> offsets(
       Collection<TopicPartition> partitions, Function<TopicPartition, OffsetSpec> spec) {
-    Map<TopicPartition, Long> offsets = new HashMap<>();
-    if (partitions.isEmpty()) {
-      return offsets;
-    }
     String level = settings.get(ConsumerConfig.ISOLATION_LEVEL_CONFIG).orElse("read_committed");
-    ListOffsetsOptions options =
-        new ListOffsetsOptions(IsolationLevel.valueOf(level.toUpperCase(Locale.ROOT)))
-            .timeoutMs(timeoutMillis);
-    Map<TopicPartition, OffsetSpec> request =
-        partitions.stream().collect(Collectors.toMap(partition -> partition, spec));
-    await(admin.listOffsets(request, options).all())
-        .forEach(
-            (partition, result) -> {
-              if (result.offset() >= 0) {
-                offsets.put(partition, result.offset());
-              }
-            });
-    return offsets;
+    IsolationLevel isolation = IsolationLevel.valueOf(level.toUpperCase(Locale.ROOT));
+    return list(partitions, spec, isolation, ListOffsetsResultInfo::offset);
+  }
+
+  private Map<TopicPartition, Long> list(
+      Collection<TopicPartition> partitions,
+      Function<TopicPartition, OffsetSpec> spec,
+      IsolationLevel isolation,
+      ToLongFunction<ListOffsetsResultInfo> wanted,
+      Class<?>... harmless) {
+    Map<TopicPartition, Long> answers = new HashMap<>();
+    if (partitions.isEmpty()) {
+      return answers;
+    }
+    ListOffsetsResult replies =
+        admin.listOffsets(
+            partitions.stream().collect(Collectors.toMap(partition -> partition, spec)),
+            new ListOffsetsOptions(isolation).timeoutMs(timeoutMillis));
+    for (TopicPartition partition : partitions) {
+      awaitUnless(replies.partitionResult(partition), harmless)
+          .filter(reply -> reply.offset() >= 0)
+          .ifPresent(reply -> answers.put(partition, wanted.applyAsLong(reply)));
+    }
+    return answers;
   }
 
   private <T> Optional<T> awaitUnless(KafkaFuture<T> reply, Class<?>... harmless) {
@@ -214,13 +254,16 @@ public final class Cluster implements AutoCloseable {
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     } catch (ExecutionException e) {
-      Throwable cause = requireNonNull(e.getCause());
-      String problem =
-          cause instanceof TimeoutException
-              ? "%s did not answer in %d ms. Check 'properties.bootstrap.servers', the security options, and that the brokers are up."
-                  .formatted(settings, timeoutMillis)
-              : "%s refused: %s".formatted(settings, cause.getMessage());
-      throw new KafkaException(problem, cause);
+      throw failure(requireNonNull(e.getCause()));
     }
+  }
+
+  private KafkaException failure(Throwable cause) {
+    String problem =
+        cause instanceof TimeoutException
+            ? "%s did not answer in %d ms. Check 'properties.bootstrap.servers', the security options, and that the brokers are up."
+                .formatted(settings, timeoutMillis)
+            : "%s refused: %s".formatted(settings, cause.getMessage());
+    return new KafkaException(problem, cause);
   }
 }

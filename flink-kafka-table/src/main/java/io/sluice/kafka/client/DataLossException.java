@@ -20,12 +20,10 @@ public final class DataLossException extends RuntimeException {
 
   /**
    * @param wanted the offsets that the broker did not have
+   * @param earliest where their partitions begin
    */
-  public static DataLossException of(Map<TopicPartition, Long> wanted, ClientSettings client) {
-    Map<TopicPartition, Long> earliest;
-    try (Cluster cluster = Cluster.connect(client)) {
-      earliest = cluster.earliest(wanted.keySet());
-    }
+  public static DataLossException of(
+      Map<TopicPartition, Long> wanted, Map<TopicPartition, Long> earliest) {
     String places =
         wanted.entrySet().stream()
             .map(e -> describe(e.getKey(), e.getValue(), earliest.getOrDefault(e.getKey(), 0L)))

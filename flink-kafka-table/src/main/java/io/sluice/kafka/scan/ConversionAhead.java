@@ -5,92 +5,83 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.core.row.RowAssembler;
 import io.sluice.core.scan.BrokenRecordException;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Properties;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts records on the fetcher's thread for as long as the task has not come to the poll before.
- * So the two threads share the work by themselves, and a quiet stream waits for nothing. A record
- * with a fault, or with other than one row, is left to the task, which alone reports and counts.
+ * Converts records on the fetcher's thread for as long as the task has not come to the batch
+ * before. So the two threads share the work by themselves, and a quiet stream waits for nothing. A
+ * record with a fault, or with other than one row, is left to the task, which alone reports and
+ * counts.
  */
-@Internal
-public final class ConversionAhead implements ScanInterceptor {
-  /** Bounds the rows of one poll, which can be far larger than their records. */
+final class ConversionAhead {
+  /** Bounds the rows of one batch, which can be far larger than their records. */
   static final int MAX_BYTES = 4 << 20;
 
-  private static final String CONVERTER = "sluice.converter";
   private static final int PAGE_BYTES = 64 << 10;
 
-  private @Nullable RecordConverter tasksConverter;
+  private final RecordConverter tasksConverter;
   private @Nullable RecordConverter twin;
-  private ProxyRecord.@Nullable First lastPoll;
+  private @Nullable Batch lastBatch;
   private MemorySegment[] page = {MemorySegmentFactory.wrap(new byte[0])};
   private int pageUsed;
   private long bytesLeft;
 
-  /** Kafka makes an interceptor by its class, so the converter travels as a property. */
-  static void addTo(Properties consumer, RecordConverter converter) {
-    ScanInterceptor.append(consumer, ConversionAhead.class);
-    consumer.put(CONVERTER, converter);
+  ConversionAhead(RecordConverter tasksConverter) {
+    this.tasksConverter = tasksConverter;
   }
 
-  @Override
-  public void configure(Map<String, ?> settings) {
-    tasksConverter = (RecordConverter) settings.get(CONVERTER);
-  }
-
-  @Override
-  public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> polled) {
-    ProxyRecord.First before = lastPoll;
-    bytesLeft = MAX_BYTES;
-    Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> all = new LinkedHashMap<>();
-    for (TopicPartition partition : polled.partitions()) {
-      List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>(polled.records(partition));
-      int at = 0;
-      if (lastPoll == before && !records.isEmpty()) {
-        lastPoll = new ProxyRecord.First(records.get(0));
-        records.set(at++, lastPoll);
-      }
-      for (; at < records.size() && before != null && !before.isTaken() && bytesLeft > 0; at++) {
-        records.set(at, convert(records.get(at)));
-      }
-      all.put(partition, records);
+  void convert(Batch batch) {
+    if (batch.records() == 0 || !tasksConverter.canHaveTwin()) {
+      return;
     }
-    return new ConsumerRecords<>(all, polled.nextOffsets());
+    Batch before = lastBatch;
+    lastBatch = batch;
+    bytesLeft = MAX_BYTES;
+    for (Batch.Slice slice : batch.slices()) {
+      for (int index = 0; index < slice.records.size(); index++) {
+        if (before == null || before.isTaken() || bytesLeft <= 0) {
+          return;
+        }
+        convert(slice, index);
+      }
+    }
   }
 
-  private ConsumerRecord<byte[], byte[]> convert(ConsumerRecord<byte[], byte[]> record) {
+  private void convert(Batch.Slice slice, int index) {
+    ConsumerRecord<byte[], byte[]> record = requireNonNull(slice.records.get(index));
+    RowAssembler row = soundRow(record);
+    if (row == null) {
+      return;
+    }
+    int size = row.wasFilteredOut() ? 0 : store(row.finish());
+    if (slice.converted == null) {
+      slice.converted = new ConvertedRows(slice.records.size());
+    }
+    slice.converted.set(index, record, page, pageUsed - size, size);
+    slice.records.set(index, null);
+  }
+
+  private @Nullable RowAssembler soundRow(ConsumerRecord<byte[], byte[]> record) {
     if (twin == null) {
-      twin = requireNonNull(tasksConverter).twin();
+      twin = tasksConverter.twin();
     }
     try {
-      if (OffsetGaps.isStandIn(record) || twin.open(record) != 1) {
-        return record;
+      if (twin.open(record) != 1) {
+        return null;
       }
       RowAssembler row = twin.nextRow(record);
-      if (row.worstFault() != null) {
-        return record;
-      }
-      return row.wasFilteredOut()
-          ? new ProxyRecord.Converted(record, page, 0, 0)
-          : store(record, row.finish());
-    } catch (BrokenRecordException | IOException forTheTask) {
-      return record;
+      return row.worstFault() == null && twin.furtherRows(record) == 0 ? row : null;
+    } catch (BrokenRecordException | IOException | RuntimeException forTheTask) {
+      return null;
     }
   }
 
-  private ProxyRecord store(ConsumerRecord<byte[], byte[]> record, BinaryRowData row) {
+  /** Puts the row at the end of the page, and gives its size. */
+  private int store(BinaryRowData row) {
     int size = row.getSizeInBytes();
     if (size > page[0].size() - pageUsed) {
       int pageBytes = size > PAGE_BYTES / 8 ? size : PAGE_BYTES;
@@ -98,9 +89,8 @@ public final class ConversionAhead implements ScanInterceptor {
       pageUsed = 0;
       bytesLeft -= pageBytes;
     }
-    int start = pageUsed;
-    System.arraycopy(row.getSegments()[0].getArray(), 0, page[0].getArray(), start, size);
+    System.arraycopy(row.getSegments()[0].getArray(), 0, page[0].getArray(), pageUsed, size);
     pageUsed += size;
-    return new ProxyRecord.Converted(record, page, start, size);
+    return size;
   }
 }

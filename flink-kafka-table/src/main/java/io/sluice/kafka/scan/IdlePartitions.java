@@ -10,7 +10,6 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.table.data.RowData;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -66,26 +65,24 @@ final class IdlePartitions {
     }
   }
 
-  void saw(ConsumerRecord<?, ?> record) {
-    if (!enabled) {
-      return;
+  /** Notes that a record is being read, after which the partition goes on at this offset. */
+  void saw(TopicPartition partition, long next) {
+    if (enabled) {
+      State state = current;
+      if (state == null || !state.partition.equals(partition)) {
+        state = requireNonNull(states.get(partition));
+        current = state;
+      }
+      state.next = next;
+      setIdle(state, false);
     }
-    State state = current;
-    if (state == null
-        || state.partition.partition() != record.partition()
-        || !state.partition.topic().equals(record.topic())) {
-      state = requireNonNull(states.get(new TopicPartition(record.topic(), record.partition())));
-      current = state;
-    }
-    state.next = record.offset() + 1;
-    setIdle(state, false);
   }
 
   void consider(Report report) {
     for (State state : states.values()) {
       long end = report.ends().getOrDefault(state.partition, -1L);
       long next = Math.max(state.next, report.earliest().getOrDefault(state.partition, 0L));
-      // Transaction markers at the end count as read by their stand-in, of OffsetGaps.
+      // Transaction markers at the end count as read: see Batch.Slice.
       boolean quiet =
           end >= 0 && end == state.reportedEnd && state.next == state.reportedNext && next >= end;
       state.quietReports = quiet ? state.quietReports + 1 : 0;

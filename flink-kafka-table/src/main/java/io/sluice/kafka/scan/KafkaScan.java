@@ -4,9 +4,9 @@ import io.sluice.core.filter.Filter;
 import io.sluice.core.once.ReadsUntilNow;
 import io.sluice.core.scan.ScanPlan;
 import io.sluice.kafka.client.Cluster;
-import io.sluice.kafka.once.UntilNowSource;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -36,18 +36,38 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A planned scan, as the source that Flink runs. Its state is that of Flink's {@link KafkaSource},
- * one of which is built where the enumerator or a reader runs, so that no secret travels resolved.
+ * A planned scan, as the source that Flink runs. Its state and its enumerator are those of Flink's
+ * {@link KafkaSource}, which is built where it runs, so that no secret travels resolved.
  *
  * @param pruning the filter that narrows partitions and offsets
+ * @param runEnds where a run stops that a later one goes on from; else null
+ * @param boundedness of the table, which is not that of such a run
  */
 record KafkaScan(
     ScanSettings settings,
     RowDecoding decoding,
     ScanPlan plan,
     Filter pruning,
-    boolean watchesForIdlePartitions)
+    boolean watchesForIdlePartitions,
+    @Nullable Map<TopicPartition, Long> runEnds,
+    Boundedness boundedness)
     implements ReadsUntilNow<RowData, KafkaPartitionSplit, KafkaSourceEnumState> {
+
+  KafkaScan(
+      ScanSettings settings,
+      RowDecoding decoding,
+      ScanPlan plan,
+      Filter pruning,
+      boolean watchesForIdlePartitions) {
+    this(
+        settings,
+        decoding,
+        plan,
+        pruning,
+        watchesForIdlePartitions,
+        null,
+        settings.bounded() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED);
+  }
 
   /** Finds offsets for the partitions that the enumerator has found. */
   interface Offsets {
@@ -56,17 +76,24 @@ record KafkaScan(
 
   @Override
   public Source<RowData, KafkaPartitionSplit, KafkaSourceEnumState> untilNow() {
-    if (settings.bounded()) {
-      return this;
-    }
+    Position stop = Objects.requireNonNullElse(settings.stop(), new Position.Latest());
     try (Cluster cluster = Cluster.connect(settings.client())) {
-      return new UntilNowSource<>(this, cluster.ends(settings.topics().partitions(cluster)));
+      OffsetResolver offsets = new OffsetResolver(cluster, settings.stoppingAt(stop), Filter.ALL);
+      return new KafkaScan(
+          settings.stoppingAt(null),
+          decoding,
+          plan,
+          Filter.ALL,
+          // A partition that has nothing to read ends.
+          false,
+          offsets.stops(offsets.partitions()),
+          stop.moves() ? Boundedness.CONTINUOUS_UNBOUNDED : Boundedness.BOUNDED);
     }
   }
 
   @Override
   public Boundedness getBoundedness() {
-    return settings.bounded() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
+    return boundedness;
   }
 
   @Override
@@ -78,13 +105,23 @@ record KafkaScan(
   @Override
   public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
       SplitEnumeratorContext<KafkaPartitionSplit> context) {
-    return new ScanEnumerator(context, this, null);
+    return enumerator(context, null);
   }
 
   @Override
   public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
       SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) {
-    return new ScanEnumerator(context, this, state);
+    return !settings.bounded() && ReopeningEnumerator.hasStops(state)
+        ? new ReopeningEnumerator(context, state, reopened -> enumerator(context, reopened))
+        : enumerator(context, state);
+  }
+
+  private ForwardingEnumerator enumerator(
+      SplitEnumeratorContext<KafkaPartitionSplit> context, @Nullable KafkaSourceEnumState state) {
+    ScanEnumerator enumerator = new ScanEnumerator(context, this, state);
+    return runEnds == null
+        ? enumerator
+        : new UntilNowEnumerator(enumerator, context, runEnds.keySet());
   }
 
   @Override
@@ -97,33 +134,25 @@ record KafkaScan(
     return new KafkaSourceEnumStateSerializer();
   }
 
-  /**
-   * @param records null for the enumerator's source, which reads none
-   */
-  KafkaSource<RowData> flinkSource(
-      KafkaSubscriber subscriber, Offsets starts, Offsets stops, @Nullable RecordReader records) {
+  /** Flink's source, for its enumerator alone. */
+  KafkaSource<RowData> flinkSource(KafkaSubscriber subscriber, Offsets starts, Offsets stops) {
     Properties properties = settings.client().toProperties();
     // A table may share its properties with clients that are not of bytes.
     properties.remove(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG);
     properties.remove(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG);
-    ScanInterceptor.append(properties, OffsetGaps.class);
-    if (records != null && records.converter().canHaveTwin()) {
-      ConversionAhead.addTo(properties, records.converter());
-    }
     KafkaSourceBuilder<RowData> builder =
         KafkaSource.<RowData>builder()
             .setProperties(properties)
             .setKafkaSubscriber(subscriber)
-            .setStartingOffsets(new Initializer(starts, settings.failOnDataLoss()))
-            .setDeserializer(records == null ? new NoRecords() : records);
+            .setStartingOffsets(new Initializer(starts))
+            .setDeserializer(new NoRecords());
     if (settings.bounded()) {
-      builder.setBounded(new Initializer(stops, true));
+      builder.setBounded(new Initializer(stops));
     }
     return builder.build();
   }
 
-  private record Initializer(Offsets offsets, boolean failOnDataLoss)
-      implements OffsetsInitializer {
+  private record Initializer(Offsets offsets) implements OffsetsInitializer {
     @Override
     public Map<TopicPartition, Long> getPartitionOffsets(
         Collection<TopicPartition> partitions,
@@ -131,10 +160,9 @@ record KafkaScan(
       return offsets.of(partitions);
     }
 
-    /** This overrides {@code auto.offset.reset}, which would pass over lost records in silence. */
     @Override
     public OffsetResetStrategy getAutoOffsetResetStrategy() {
-      return failOnDataLoss ? OffsetResetStrategy.NONE : OffsetResetStrategy.EARLIEST;
+      return OffsetResetStrategy.NONE;
     }
   }
 

@@ -10,6 +10,7 @@ import io.sluice.kafka.client.ClientSettings;
 import io.sluice.kafka.client.IdleClusters;
 import io.sluice.kafka.table.RecordLayout;
 import io.sluice.kafka.table.TableOptions;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -18,7 +19,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -44,7 +48,12 @@ public final class KafkaTableSource extends PushDownSource implements SupportsSt
   private static final Logger LOG = LoggerFactory.getLogger(KafkaTableSource.class);
   private static final String STATISTICS_TIMEOUT_MILLIS = "3000";
 
+  /** The planner's own CURRENT_TIMESTAMP, for which it has no public API. Set while it plans. */
+  private static final ConfigOption<Long> QUERY_START =
+      ConfigOptions.key("__table.query-start.epoch-time__").longType().defaultValue(0L);
+
   private final Definition table;
+  private final ReadableConfig session;
 
   private record Definition(
       String name,
@@ -58,9 +67,10 @@ public final class KafkaTableSource extends PushDownSource implements SupportsSt
       boolean tombstoneIsNull,
       Optional<Integer> parallelism) {}
 
-  private KafkaTableSource(Definition table) {
+  private KafkaTableSource(Definition table, ReadableConfig session) {
     super(table.physicalType(), table.sessionZone());
     this.table = table;
+    this.session = session;
   }
 
   public static KafkaTableSource of(TableOptions table) {
@@ -82,7 +92,8 @@ public final class KafkaTableSource extends PushDownSource implements SupportsSt
             key,
             value,
             table.valueFormat().name().equals("raw"),
-            table.options().getOptional(SCAN_PARALLELISM)));
+            table.options().getOptional(SCAN_PARALLELISM)),
+        table.context().getConfiguration());
   }
 
   @Override
@@ -118,6 +129,11 @@ public final class KafkaTableSource extends PushDownSource implements SupportsSt
   }
 
   @Override
+  protected Instant queryStart() {
+    return Instant.ofEpochMilli(session.get(QUERY_START));
+  }
+
+  @Override
   public void applyLimit(long limit) {
     if (isAppendOnly()) {
       super.applyLimit(limit);
@@ -140,8 +156,7 @@ public final class KafkaTableSource extends PushDownSource implements SupportsSt
     try {
       return IdleClusters.SHARED.ask(
           impatient,
-          cluster ->
-              new TableStats(new OffsetResolver(cluster, settings, plan().filter()).count()));
+          cluster -> new TableStats(OffsetResolver.count(cluster, settings, plan().filter())));
     } catch (KafkaException | ValidationException e) {
       // The machine that plans may not reach the brokers. If the job cannot either, it will say so.
       LOG.info("Planning {} without a row count: {}", table.name(), e.getMessage());
@@ -219,7 +234,7 @@ public final class KafkaTableSource extends PushDownSource implements SupportsSt
 
   @Override
   protected PushDownSource fresh() {
-    return new KafkaTableSource(table);
+    return new KafkaTableSource(table, session);
   }
 
   @Override

@@ -4,27 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.core.filter.Filter;
 import io.sluice.kafka.client.Cluster;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.record.TimestampType;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the broker which offsets a scan reads, given its start, its stop and its filter. */
@@ -32,16 +25,25 @@ final class OffsetResolver {
   /** The reader looks the earliest offset up itself: a number could expire before it is fetched. */
   private static final long EARLIEST = KafkaPartitionSplit.EARLIEST_OFFSET;
 
-  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(5);
-
   private final Cluster cluster;
   private final ScanSettings settings;
   private final Filter filter;
+  private final RecordTimes times;
+  private final boolean estimates;
 
   /**
    * @param filter what to prune by; {@link Filter#ALL} for a scan that does not end
    */
   OffsetResolver(Cluster cluster, ScanSettings settings, Filter filter) {
+    this(cluster, settings, filter, false);
+  }
+
+  /**
+   * @param estimates whether to go by the broker's look-ups by time, and read no record
+   */
+  private OffsetResolver(Cluster cluster, ScanSettings settings, Filter filter, boolean estimates) {
+    this.estimates = estimates;
+    times = new RecordTimes(cluster, settings.client());
     this.cluster = cluster;
     this.settings = settings;
     this.filter = filter;
@@ -60,7 +62,8 @@ final class OffsetResolver {
     Map<TopicPartition, Long> floors =
         bounds(partitions, Bounds::firstOffset, offset -> offset > 0);
     // A lower time bound is safe whatever the order of the times: no record before it can match.
-    atTimes(bounds(partitions, Bounds::firstTime, time -> time > 0))
+    times
+        .floors(bounds(partitions, Bounds::firstTime, time -> time > 0))
         .forEach((partition, offset) -> floors.merge(partition, offset, Math::max));
     Map<TopicPartition, Long> ends = cluster.ends(floors.keySet());
     cluster
@@ -81,13 +84,21 @@ final class OffsetResolver {
     stops.replaceAll((partition, offset) -> Math.max(0, offset));
     bounds(partitions, Bounds::lastOffset, offset -> offset < Long.MAX_VALUE)
         .forEach((partition, last) -> stops.merge(partition, last + 1, Math::min));
-    pastLastTimes(bounds(partitions, Bounds::lastTime, time -> time >= 0 && time < Long.MAX_VALUE))
+    Map<TopicPartition, Long> tooLate =
+        bounds(partitions, Bounds::lastTime, time -> time >= 0 && time < Long.MAX_VALUE);
+    tooLate.replaceAll((partition, last) -> last + 1);
+    times
+        .ceilings(tooLate)
         .forEach((partition, offset) -> stops.merge(partition, offset, Math::min));
     return stops;
   }
 
-  /** How many offsets a bounded scan covers, which is at least as many as it has records. */
-  long count() {
+  /** About how many offsets a bounded scan covers. */
+  static long count(Cluster cluster, ScanSettings settings, Filter filter) {
+    return new OffsetResolver(cluster, settings, filter, true).count();
+  }
+
+  private long count() {
     Set<TopicPartition> partitions = partitions();
     Map<TopicPartition, Long> starts = starts(partitions);
     cluster.earliest(partitions).forEach((p, earliest) -> starts.merge(p, earliest, Math::max));
@@ -134,47 +145,8 @@ final class OffsetResolver {
     return offsets;
   }
 
-  /** The first offset at or after each time, or the end. */
-  private Map<TopicPartition, Long> atTimes(Map<TopicPartition, Long> times) {
-    // The ends first, so that a record which arrives between the two questions is not passed over.
-    Map<TopicPartition, Long> offsets = cluster.ends(times.keySet());
-    offsets.putAll(cluster.firstAtOrAfter(times));
-    return offsets;
-  }
-
-  /**
-   * Where each partition passes its time for good. Producers' times come in any order, so this
-   * holds only from a record that the broker stamped, in a topic where it still does.
-   */
-  private Map<TopicPartition, Long> pastLastTimes(Map<TopicPartition, Long> lastTimes) {
-    Map<String, Boolean> stamped = new HashMap<>();
-    lastTimes
-        .keySet()
-        .removeIf(p -> !stamped.computeIfAbsent(p.topic(), cluster::usesLogAppendTime));
-    lastTimes.replaceAll((partition, time) -> time + 1);
-    Map<TopicPartition, Long> candidates = cluster.firstAtOrAfter(lastTimes);
-    Map<TopicPartition, Long> confirmed = new HashMap<>();
-    if (candidates.isEmpty()) {
-      return confirmed;
-    }
-    Properties properties = settings.client().toProperties();
-    properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
-    properties.remove(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG);
-    properties.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, "1");
-    try (KafkaConsumer<byte[], byte[]> probe =
-        new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-      candidates.forEach(
-          (partition, offset) -> {
-            probe.assign(List.of(partition));
-            probe.seek(partition, offset);
-            List<ConsumerRecord<byte[], byte[]>> next =
-                probe.poll(PROBE_TIMEOUT).records(partition);
-            if (!next.isEmpty() && next.get(0).timestampType() == TimestampType.LOG_APPEND_TIME) {
-              confirmed.put(partition, offset);
-            }
-          });
-    }
-    return confirmed;
+  private Map<TopicPartition, Long> atTimes(Map<TopicPartition, Long> wanted) {
+    return estimates ? times.floors(wanted) : times.firstRecords(wanted);
   }
 
   private Map<TopicPartition, Long> bounds(

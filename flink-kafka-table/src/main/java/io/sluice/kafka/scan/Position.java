@@ -49,6 +49,13 @@ sealed interface Position extends Serializable {
    */
   record Offsets(Map<Integer, Long> byPartition, Position otherwise) implements Position {}
 
+  /** Whether a later scan that stops here may find more. */
+  default boolean moves() {
+    return this instanceof Time time
+        ? time.epochMilli() > System.currentTimeMillis()
+        : !(this instanceof Offsets);
+  }
+
   /**
    * @param wholeTopic whether to start at the earliest offsets unless the options say otherwise
    */

@@ -128,6 +128,11 @@ final class RecordConverter implements AutoCloseable {
     return row;
   }
 
+  /** How many more rows the last {@link #nextRow} has found in its record. */
+  int furtherRows(ConsumerRecord<byte[], byte[]> record) {
+    return record.value() == null ? 0 : value.furtherRows();
+  }
+
   @Override
   public void close() {
     try (value) {
@@ -171,6 +176,9 @@ final class RecordConverter implements AutoCloseable {
         throw new BrokenRecordException("it holds " + rows + " rows");
       }
       decoder.readRow();
+      if (decoder.furtherRows() > 0) {
+        throw new BrokenRecordException("it holds several rows");
+      }
     } catch (BrokenRecordException e) {
       throw new BrokenRecordException("its key is broken: " + e.getMessage());
     }

@@ -3,7 +3,6 @@ package io.sluice.kafka.scan;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.kafka.client.Cluster;
-import io.sluice.kafka.once.ForwardingEnumerator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -83,10 +82,7 @@ final class ScanEnumerator extends ForwardingEnumerator {
   public void start() {
     KafkaSource<RowData> source =
         scan.flinkSource(
-            (KafkaSubscriber) this::subscribe,
-            this::starts,
-            wanted -> resolver().stops(wanted),
-            null);
+            (KafkaSubscriber) this::subscribe, this::starts, wanted -> resolver().stops(wanted));
     try {
       enumerator =
           restored == null

@@ -4,7 +4,6 @@ import io.sluice.core.scan.GatedReader;
 import io.sluice.core.scan.ScanGate;
 import io.sluice.kafka.client.Cluster;
 import io.sluice.kafka.client.DataLossException;
-import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +14,12 @@ import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.metrics.KafkaSourceReaderMetrics;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.FlinkRuntimeException;
 import org.apache.flink.util.UserCodeClassLoader;
@@ -27,13 +27,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Flink's Kafka reader, with our dead letters, LIMIT, idle partitions and report of lost data. */
+/** A scan's reader, with its dead letters, LIMIT, idle partitions and report of lost data. */
 final class ScanReader extends GatedReader<KafkaPartitionSplit> {
   private final RecordConverter converter;
   private final IdlePartitions idlePartitions;
   private final KafkaScan scan;
   private final SourceReaderContext context;
-  private final Set<TopicPartition> held = new HashSet<>();
+  private final Set<TopicPartition> held;
 
   private ScanReader(
       SourceReader<RowData, KafkaPartitionSplit> reader,
@@ -41,8 +41,10 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
       RecordConverter converter,
       IdlePartitions idlePartitions,
       KafkaScan scan,
-      SourceReaderContext context) {
+      SourceReaderContext context,
+      Set<TopicPartition> held) {
     super(reader, gate);
+    this.held = held;
     this.converter = converter;
     this.idlePartitions = idlePartitions;
     this.scan = scan;
@@ -57,18 +59,37 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
             settings.onError(),
             scan.plan().limit(),
             context.metricGroup(),
-            RecordReader::place,
+            RowEmitter::place,
             deadLetterTopic == null
                 ? null
                 : new KafkaDeadLetters(settings.client(), deadLetterTopic));
+    gate.countSkippedIn(context);
     IdlePartitions idle = new IdlePartitions(scan.watchesForIdlePartitions());
     RecordConverter converter =
         RecordConverter.create(
             scan.plan(), settings.onError(), scan.decoding(), new FormatContext(context));
-    RecordReader records = new RecordReader(scan.plan().producedType(), converter, gate, idle);
-    KafkaSource<RowData> source =
-        scan.flinkSource(admin -> Set.of(), wanted -> Map.of(), wanted -> Map.of(), records);
-    return new ScanReader(source.createReader(context), gate, converter, idle, scan, context);
+    KafkaSourceReaderMetrics metrics = new KafkaSourceReaderMetrics(context.metricGroup());
+    BinaryRowData row = new BinaryRowData(scan.plan().producedType().getFieldCount());
+    Set<TopicPartition> held = new HashSet<>();
+    PartitionsReader reader =
+        new PartitionsReader(
+            () ->
+                new PartitionFetcher(
+                    settings.consumer(context.getIndexOfSubtask(), held.size()),
+                    metrics,
+                    new ConversionAhead(converter)),
+            new RowEmitter(converter, gate, idle, metrics, row),
+            settings,
+            context);
+    return new ScanReader(reader, gate, converter, idle, scan, context, held);
+  }
+
+  @Override
+  public void start() {
+    super.start();
+    if (!scan.settings().bounded()) {
+      context.sendSourceEventToCoordinator(new ReopeningEnumerator.Held(Set.copyOf(held)));
+    }
   }
 
   @Override
@@ -80,13 +101,12 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
       Optional<OffsetOutOfRangeException> lost =
           ExceptionUtils.findThrowable(e, OffsetOutOfRangeException.class);
       if (lost.isPresent()) {
-        throw DataLossException.of(
-            lost.get().offsetOutOfRangePartitions(), scan.settings().client());
+        Map<TopicPartition, Long> wanted = lost.get().offsetOutOfRangePartitions();
+        try (Cluster cluster = Cluster.connect(scan.settings().client())) {
+          throw DataLossException.of(wanted, cluster.earliest(wanted.keySet()));
+        }
       }
       throw e;
-    } catch (IOException e) {
-      // Flink wraps whatever passes through a deserializer in words about deserializing.
-      throw e.getCause() instanceof Exception cause ? cause : e;
     }
   }
 
@@ -99,32 +119,11 @@ final class ScanReader extends GatedReader<KafkaPartitionSplit> {
       return;
     }
     List<KafkaPartitionSplit> placed =
-        scan.settings().bounded() ? fresh : withNumberedStarts(fresh);
+        scan.settings().bounded()
+            ? fresh
+            : new SplitRanges(scan.settings(), scan.runEnds()).of(fresh);
     idlePartitions.add(placed);
     super.addSplits(placed);
-  }
-
-  /** "The earliest" would stay in checkpoints until a first record, and hide a loss before that. */
-  private List<KafkaPartitionSplit> withNumberedStarts(List<KafkaPartitionSplit> splits) {
-    List<TopicPartition> unnumbered =
-        splits.stream()
-            .filter(split -> split.getStartingOffset() == KafkaPartitionSplit.EARLIEST_OFFSET)
-            .map(KafkaPartitionSplit::getTopicPartition)
-            .toList();
-    if (unnumbered.isEmpty()) {
-      return splits;
-    }
-    try (Cluster cluster = Cluster.connect(scan.settings().client())) {
-      Map<TopicPartition, Long> earliest = cluster.earliest(unnumbered);
-      return splits.stream()
-          .map(
-              split ->
-                  new KafkaPartitionSplit(
-                      split.getTopicPartition(),
-                      earliest.getOrDefault(split.getTopicPartition(), split.getStartingOffset()),
-                      split.getStoppingOffset().orElse(KafkaPartitionSplit.NO_STOPPING_OFFSET)))
-          .toList();
-    }
   }
 
   @Override

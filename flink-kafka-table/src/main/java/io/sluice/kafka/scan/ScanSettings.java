@@ -12,6 +12,8 @@ import io.sluice.kafka.table.Topics;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
 import org.apache.flink.table.api.ValidationException;
@@ -38,19 +40,19 @@ record ScanSettings(
     Duration idleTimeout)
     implements Serializable {
 
-  /** A poll takes a whole small fetch, so the next one arrives while its records are converted. */
+  private static final int KAFKAS_POLL_RECORDS = 500;
+  private static final int POLL_RECORDS_PER_PARTITION = 50;
+
+  /** A batch takes a whole small fetch, so the next one arrives while its records are converted. */
   private static final Map<String, String> CONSUMER_DEFAULTS =
       Map.of(
           ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
           ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false",
-          ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "10000",
           ConsumerConfig.FETCH_MAX_BYTES_CONFIG, Integer.toString(2 << 20),
           ConsumerConfig.RECEIVE_BUFFER_CONFIG, "-1");
 
   private static final Map<String, String> BOUNDED_DEFAULTS =
       Map.of(
-          // The last fetch finds nothing, and closing the consumer waits for it.
-          ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "1",
           // Flink reports these metrics too, and Kafka's reporters take long to start and to end.
           ConsumerConfig.METRIC_REPORTER_CLASSES_CONFIG, "",
           ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG, "false");
@@ -117,12 +119,45 @@ record ScanSettings(
     return stop != null;
   }
 
+  ScanSettings stoppingAt(@Nullable Position end) {
+    return new ScanSettings(
+        topics, client, start, end, onError, deadLetterTopic, failOnDataLoss, idleTimeout);
+  }
+
+  /** The properties of the consumer of a reader that has this many partitions. */
+  Properties consumer(int reader, int partitions) {
+    // Small polls hold few bytes, but each poll goes through all the partitions.
+    int pollRecords =
+        Math.min(
+            PartitionFetcher.BATCH_RECORDS,
+            Math.max(KAFKAS_POLL_RECORDS, POLL_RECORDS_PER_PARTITION * partitions));
+    Properties properties = client.toProperties();
+    properties.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, Integer.toString(pollRecords));
+    properties.putIfAbsent(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
+    String name =
+        properties.getProperty(
+            KafkaSourceOptions.CLIENT_ID_PREFIX.key(),
+            properties.getProperty(
+                ConsumerConfig.GROUP_ID_CONFIG, "KafkaSource-" + UUID.randomUUID()));
+    properties.put(ConsumerConfig.CLIENT_ID_CONFIG, name + "-" + reader);
+    // The user's own reset would pass over lost records in silence.
+    properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, failOnDataLoss ? "none" : "earliest");
+    return properties;
+  }
+
+  boolean commitsOnCheckpoints() {
+    String option = KafkaSourceOptions.COMMIT_OFFSETS_ON_CHECKPOINT.key();
+    return hasGroup() && Boolean.parseBoolean(client.get(option).orElse("true"));
+  }
+
   /** Whether the scan would commit offsets for a group, in a job with or without checkpoints. */
   boolean commitsOffsets(boolean checkpointing) {
-    String onCheckpoint = KafkaSourceOptions.COMMIT_OFFSETS_ON_CHECKPOINT.key();
-    return client.get(ConsumerConfig.GROUP_ID_CONFIG).isPresent()
-        && ((checkpointing && Boolean.parseBoolean(client.get(onCheckpoint).orElse("true")))
-            || Boolean.parseBoolean(
-                client.get(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG).orElse("")));
+    String byTheClock = client.get(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG).orElse("");
+    return (checkpointing && commitsOnCheckpoints())
+        || (hasGroup() && Boolean.parseBoolean(byTheClock));
+  }
+
+  private boolean hasGroup() {
+    return client.get(ConsumerConfig.GROUP_ID_CONFIG).isPresent();
   }
 }

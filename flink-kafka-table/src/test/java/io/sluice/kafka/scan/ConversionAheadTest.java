@@ -13,15 +13,12 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
+import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 
 class ConversionAheadTest {
@@ -30,19 +27,19 @@ class ConversionAheadTest {
   private static final String PEN = "{'id':1,'name':'pen'}";
   private static final String LEFT = "left to the task";
 
-  private final ConversionAhead ahead = new ConversionAhead();
+  private ConversionAhead ahead;
 
   @Test
-  void convertsOnlyWhileTheTaskHasNotComeToThePollBefore() throws Exception {
+  void convertsOnlyWhileTheTaskHasNotComeToTheBatchBefore() throws Exception {
     start(List.of());
-
     assertThat(show(poll(PEN, PEN))).containsExactly(LEFT, LEFT);
-    List<ConsumerRecord<byte[], byte[]>> second = poll(PEN, PEN, "{'id':2}");
-    assertThat(show(second)).containsExactly(LEFT, "+I[1, pen]", "+I[2, null]");
-    assertThat(second).map(ConsumerRecord::offset).containsExactly(0L, 1L, 2L);
 
-    assertThat(((ProxyRecord.First) second.get(0)).take().value()).isEqualTo(bytes(PEN));
-    assertThat(poll()).isEmpty();
+    Batch second = poll(PEN, PEN, "{'id':2}");
+    assertThat(show(second)).containsExactly("+I[1, pen]", "+I[1, pen]", "+I[2, null]");
+    assertThat(second.slices().get(0).converted.offset(2)).isEqualTo(2);
+
+    second.nextSplit();
+    assertThat(show(poll())).isEmpty();
     assertThat(show(poll(PEN, PEN))).containsExactly(LEFT, LEFT);
   }
 
@@ -52,7 +49,7 @@ class ConversionAheadTest {
     poll(PEN);
 
     assertThat(show(poll(PEN, "{'id':'x'}", "{'id':", "[{},{}]", "[]", null, PEN)))
-        .containsExactly(LEFT, LEFT, LEFT, LEFT, LEFT, LEFT, "+I[1, pen]");
+        .containsExactly("+I[1, pen]", LEFT, LEFT, LEFT, LEFT, LEFT, "+I[1, pen]");
   }
 
   @Test
@@ -61,18 +58,18 @@ class ConversionAheadTest {
     poll(PEN);
 
     assertThat(show(poll(PEN, PEN, null, PEN)))
-        .containsExactly(LEFT, "+U[7, pen]", "-D[7, null]", "+U[7, pen]");
+        .containsExactly("+U[7, pen]", "+U[7, pen]", "-D[7, null]", "+U[7, pen]");
   }
 
   @Test
-  void theRowsOfOnePollAreBounded() throws Exception {
+  void theRowsOfOneBatchAreBounded() throws Exception {
     start(List.of());
     poll(PEN);
     String name = "n".repeat(ConversionAhead.MAX_BYTES / 4);
     String row = "+I[null, " + name + "]";
     String[] records = Collections.nCopies(7, "{'name':'" + name + "'}").toArray(String[]::new);
 
-    assertThat(show(poll(records))).containsExactly(LEFT, row, row, row, row, LEFT, LEFT);
+    assertThat(show(poll(records))).containsExactly(row, row, row, row, LEFT, LEFT, LEFT);
   }
 
   private void start(List<String> upsertKey) throws Exception {
@@ -86,28 +83,29 @@ class ConversionAheadTest {
         (row, assembler, context) -> new JsonFormatFactory().create(defaults).decoder(row);
     RowDecoding decoding =
         new RowDecoding(RecordLayout.of(options, TYPE, upsertKey), json, json, false);
-    Properties consumer = new Properties();
-    ConversionAhead.addTo(
-        consumer, RecordConverter.create(ScanPlan.of(TYPE), OnError.NULL, decoding, null));
-    ahead.configure(Utils.propsToMap(consumer));
+    ahead =
+        new ConversionAhead(
+            RecordConverter.create(ScanPlan.of(TYPE), OnError.NULL, decoding, null));
   }
 
-  private List<ConsumerRecord<byte[], byte[]>> poll(String... values) {
+  private Batch poll(String... values) {
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
     for (String value : values) {
       records.add(new ConsumerRecord<>("t", 0, records.size(), bytes("{'id':7}"), bytes(value)));
     }
-    return ahead
-        .onConsume(new ConsumerRecords<>(Map.of(PARTITION, records), Map.of()))
-        .records(PARTITION);
+    Batch batch = new Batch();
+    batch.add(PARTITION, records, records.size());
+    ahead.convert(batch);
+    return batch;
   }
 
-  private static List<String> show(List<ConsumerRecord<byte[], byte[]>> records) {
+  private static List<String> show(Batch batch) {
     BinaryRowData row = new BinaryRowData(TYPE.getFieldCount());
-    return records.stream()
-        .map(
-            record ->
-                record instanceof ProxyRecord.Converted converted && converted.show(row)
+    Batch.Slice slice = batch.slices().get(0);
+    return IntStream.range(0, slice.records.size())
+        .mapToObj(
+            index ->
+                slice.records.get(index) == null && slice.converted.show(index, row)
                     ? row.getRowKind().shortString() + RandomData.plain(row, TYPE)
                     : LEFT)
         .toList();

@@ -9,7 +9,6 @@ import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.table.data.RowData;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +26,7 @@ class IdlePartitionsTest {
     reportEnd(1, 20);
     assertThat(output.idle).as("while its record is on the way").isFalse();
 
-    partitions.saw(new ConsumerRecord<>("t", 0, 0, null, null));
+    partitions.saw(new TopicPartition("t", 0), 1);
     reportEnd(1, IdlePartitions.REPORTS_PER_TIMEOUT + 1);
     assertThat(output.idle).isTrue();
 

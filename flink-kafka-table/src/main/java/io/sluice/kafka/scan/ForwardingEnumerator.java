@@ -1,8 +1,7 @@
-package io.sluice.kafka.once;
+package io.sluice.kafka.scan;
 
 import java.io.IOException;
 import java.util.List;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
@@ -10,8 +9,7 @@ import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.jspecify.annotations.Nullable;
 
 /** An enumerator that passes every call on, for wrappers to override a few. */
-@Internal
-public abstract class ForwardingEnumerator
+abstract class ForwardingEnumerator
     implements SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> {
   protected abstract SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> wrapped();
 

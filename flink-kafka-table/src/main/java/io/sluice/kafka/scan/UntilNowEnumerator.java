@@ -1,4 +1,4 @@
-package io.sluice.kafka.once;
+package io.sluice.kafka.scan;
 
 import java.util.HashSet;
 import java.util.Set;
