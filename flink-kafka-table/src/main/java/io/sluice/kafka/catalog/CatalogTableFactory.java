@@ -17,13 +17,22 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
 /**
- * Makes the sources and sinks of a catalog's tables, with its secrets and the hint {@code stream}.
+ * Makes the sources and sinks of a catalog's tables, with its secrets, the end of a snapshot and
+ * the hint {@code stream}.
  */
 final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
-  private final Connection connection;
+  private static final String BOUNDED_MODE = "scan.bounded.mode";
+  private static final String SNAPSHOT_END = "latest-offset";
 
-  CatalogTableFactory(Connection connection) {
+  private final Connection connection;
+  private final boolean stream;
+
+  /**
+   * @param stream the catalog's option
+   */
+  CatalogTableFactory(Connection connection, boolean stream) {
     this.connection = connection;
+    this.stream = stream;
   }
 
   @Override
@@ -32,8 +41,10 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
     if (connector(context).equals(KafkaTableFactory.IDENTIFIER)) {
       Configuration.fromMap(options)
           .getOptional(STREAM)
-          .ifPresent(stream -> applyHint(options, stream));
-      options.remove(STREAM.key());
+          .ifPresent(hint -> applyHint(options, hint));
+      if (options.remove(STREAM.key()) == null && endsByDefault(context)) {
+        options.putIfAbsent(BOUNDED_MODE, SNAPSHOT_END);
+      }
       return new KafkaTableFactory(secrets(context))
           .createDynamicTableSource(TableOptions.replacing(context, options));
     } else if (connector(context).equals(ClusterTableFactory.IDENTIFIER)) {
@@ -47,10 +58,21 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
         .createDynamicTableSource(context);
   }
 
-  /** Spelled out, so that in batch mode Flink refuses a stream, where it would get a snapshot. */
+  /** In batch mode, a table that is given no end here has that of any Kafka table. */
+  private boolean endsByDefault(Context context) {
+    return !stream
+        && !context.isTemporary()
+        && !context.getConfiguration().get(KafkaCatalogFactory.STREAM_TOPICS);
+  }
+
   private static void applyHint(Map<String, String> options, boolean stream) {
-    TopicTables.setStream(options, stream);
-    options.putIfAbsent(TopicTables.BOUNDED_MODE, "unbounded");
+    if (stream) {
+      // Spelled out, so that in batch mode Flink refuses a stream, where it would get a snapshot.
+      options.put(BOUNDED_MODE, "unbounded");
+    } else {
+      TopicTables.readAsSnapshot(options);
+      options.putIfAbsent(BOUNDED_MODE, SNAPSHOT_END);
+    }
   }
 
   @Override

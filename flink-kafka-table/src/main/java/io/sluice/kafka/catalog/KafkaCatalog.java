@@ -44,7 +44,7 @@ final class KafkaCatalog extends ReadOnlyCatalog {
 
   @Override
   public Optional<Factory> getFactory() {
-    return Optional.of(new CatalogTableFactory(connection));
+    return Optional.of(new CatalogTableFactory(connection, tables.stream()));
   }
 
   @Override

@@ -19,6 +19,14 @@ import org.apache.flink.table.factories.FactoryUtil;
 /** The catalog of type {@code kafka}. */
 @Internal
 public final class KafkaCatalogFactory implements CatalogFactory {
+  /** A setting of the session, for a shell that chooses the runtime mode for each statement. */
+  public static final ConfigOption<Boolean> STREAM_TOPICS =
+      ConfigOptions.key("sluice.stream-topics")
+          .booleanType()
+          .defaultValue(false)
+          .withDescription(
+              "Whether in streaming mode a topic is a stream, unless hinted otherwise.");
+
   static final String REGISTRY_PREFIX = "schema-registry.";
 
   static final ConfigOption<String> USER =

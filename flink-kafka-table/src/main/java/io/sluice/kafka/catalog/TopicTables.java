@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param watermark the delay on the record timestamp, or null for no event time
  */
 record TopicTables(Connection connection, boolean stream, @Nullable Duration watermark) {
-  static final String BOUNDED_MODE = "scan.bounded.mode";
 
   /** The comment of a table that takes no INSERT, which tells the user and the sink's factory. */
   static final String FRAMED_JSON = "JSON with the frame of a schema registry. Read-only.";
@@ -63,15 +62,11 @@ record TopicTables(Connection connection, boolean stream, @Nullable Duration wat
   }
 
   /**
-   * Makes a table's options those of a stream, or of a snapshot, which moves no group's offsets.
+   * Makes a table read the whole topic, and move no group's offsets. A snapshot's end is left to
+   * {@link CatalogTableFactory}, since a copy would inherit it from the options, and freeze.
    */
-  static void setStream(Map<String, String> options, boolean stream) {
-    if (stream) {
-      options.remove(BOUNDED_MODE);
-      return;
-    }
+  static void readAsSnapshot(Map<String, String> options) {
     options.putIfAbsent("scan.startup.mode", "earliest-offset");
-    options.putIfAbsent(BOUNDED_MODE, "latest-offset");
     if (options.containsKey("properties.group.id")) {
       options.put("properties.enable.auto.commit", "false");
       options.put("properties.commit.offsets.on.checkpoint", "false");
@@ -84,7 +79,9 @@ record TopicTables(Connection connection, boolean stream, @Nullable Duration wat
     options.put("connector", KafkaTableFactory.IDENTIFIER);
     options.put("topic", topic);
     options.putAll(formats);
-    setStream(options, stream);
+    if (!stream) {
+      readAsSnapshot(options);
+    }
     if (watermark != null) {
       schema.watermark(time, "`" + time + "` - " + interval(watermark));
     }

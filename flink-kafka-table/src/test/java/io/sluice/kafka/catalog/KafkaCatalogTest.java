@@ -165,7 +165,8 @@ class KafkaCatalogTest {
         List.of(
             LocalKafka.record(topic, 0, "1", "{\"id\":\"1\",\"n\":5}"),
             LocalKafka.record(topic, 0, "1", "{\"id\":\"1\",\"n\":6}")));
-    Sql sql = create(Sql.streaming()).run("USE CATALOG k");
+    Sql sql = create(Sql.batch()).run("USE CATALOG k");
+
     sql.run(ddl(sql, "typed." + topic).replace("`n` BIGINT", "`n` DECIMAL(3, 1)"));
     assertThat(sql.lines("SELECT n FROM copied")).containsExactly("5.0", "6.0");
     sql.run(
