@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.sluice.core.scan.ScanPlan;
 import io.sluice.kafka.format.PlannedFormat;
 import io.sluice.kafka.json.JsonFormatFactory;
@@ -29,7 +30,8 @@ public final class JsonTarget {
           r ROW<s STRING, k INT NOT NULL, a ARRAY<ROW<i SMALLINT, s STRING>>>""");
   private static final PlannedFormat FORMAT =
       PlannedReader.format(new JsonFormatFactory(), Map.of("epoch-unit", "millis"));
-  private static final JsonFactory JACKSON = new JsonFactory();
+  private static final JsonFactory JACKSON =
+      JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
   private static final byte[] SOUND = seeds().get(0);
 
   private JsonTarget() {}
@@ -43,6 +45,8 @@ public final class JsonTarget {
         "[{\"i\":1.5},{\"s\":{\"a\": [1.0]}} ]",
         "{\"m\":{\"k\":1,\"k\":[null]},\"r\":{},\"r\":{\"k\":\"1\"},\"a\":[\"x\"],\"a\":[]}",
         "\0\0\0\0\1{\"t\":1710496800000}",
+        "{\"d\":NaN,\"i\":\"N/A\",\"r\":\"null\"}\n{\"d\":-Infinity}\r\n[{\"s\":NaN}]",
+        "{\"t\":[2024,3,31,2,30,4,783000000]}{\"t\":[2024,3,15,10,0,4,7]}",
         "\uFEFF{\"i\":1}{",
         "{\"s\":\"cut");
   }
@@ -70,12 +74,20 @@ public final class JsonTarget {
 
   private static Optional<List<Node>> objects(String text) throws IOException {
     try (JsonParser json = JACKSON.createParser(text)) {
-      Node root = json.nextToken() == null ? null : tree(json, text);
-      if (root == null || json.nextToken() != null) {
+      if (json.nextToken() == null) {
         return Optional.empty();
       }
-      return Optional.of(root.elements() == null ? List.of(root) : root.elements())
-          .filter(rows -> rows.stream().allMatch(row -> row != null && row.fields() != null));
+      List<Node> rows = new ArrayList<>();
+      do {
+        Node root = tree(json, text);
+        if (root != null && root.elements() != null) {
+          rows.addAll(root.elements());
+        } else {
+          rows.add(root);
+        }
+      } while (json.nextToken() != null);
+      return Optional.of(rows)
+          .filter(all -> all.stream().allMatch(row -> row != null && row.fields() != null));
     } catch (JacksonException broken) {
       return Optional.empty();
     }

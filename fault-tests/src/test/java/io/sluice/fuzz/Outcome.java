@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.MapType;
 import org.apache.flink.table.types.logical.RowType;
@@ -41,7 +42,9 @@ record Outcome(Object values, boolean hasBadValue) {
     boolean bad;
     boolean dropped;
 
-    Object apply(Node node, LogicalType type) {
+    Object apply(Node given, LogicalType type) {
+      boolean missing = given != null && given.quoted() && TextOracle.isMissing(given.text(), type);
+      Node node = missing ? null : given;
       Object value = node == null ? null : convert(node, type);
       bad |= value == null && (node != null || !type.isNullable());
       dropped |= value == null && !type.isNullable();
@@ -61,6 +64,10 @@ record Outcome(Object values, boolean hasBadValue) {
             : node.elements().stream().map(item -> apply(item, array.getElementType())).toList();
       } else if (type instanceof MapType map) {
         return node.fields() == null ? null : entries(node.fields(), map);
+      } else if (type.is(LogicalTypeFamily.TIMESTAMP) && node.elements() != null) {
+        return TextOracle.timeOfParts(node.elements())
+            .flatMap(text -> TextOracle.value(text, type))
+            .orElse(null);
       }
       return type.is(LogicalTypeRoot.VARBINARY) && !node.quoted()
           ? null

@@ -53,7 +53,9 @@ public final class PlannedReader {
   Optional<List<Outcome>> read(byte[] record) throws IOException {
     List<Outcome> rows = new ArrayList<>();
     try {
-      for (int count = decoder.open(record, "topic"); count > 0; count--) {
+      for (int count = decoder.open(record, "topic");
+          count > 0;
+          count += decoder.furtherRows() - 1) {
         row.begin();
         decoder.readRow();
         rows.add(Outcome.actual(row, producedType));

@@ -15,8 +15,10 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -45,7 +47,8 @@ final class TextOracle {
       Pattern.compile(
           "(?<date>\\d{4}-\\d\\d-\\d\\d)(?:[ Tt]"
               + CLOCK
-              + "(?: ?(?:(?<utc>[Zz]|UTC)|(?<offset>[+-]\\d\\d(?::?\\d\\d)?)))?)?");
+              + "(?: ?(?:(?<utc>[Zz]|UTC)|(?<offset>[+-]\\d\\d(?:\\d\\d|(?::\\d\\d){1,2})?))"
+              + "(?:\\[[^\\[\\]]+])?)?)?");
   private static final Pattern PADDING = Pattern.compile("\\A[ \\t]+|[ \\t]+\\z");
 
   private TextOracle() {}
@@ -62,6 +65,26 @@ final class TextOracle {
     }
   }
 
+  /** Whether the text is NULL, and no bad value, in a column of this type. */
+  static boolean isMissing(String text, LogicalType type) {
+    return !type.isAnyOf(LogicalTypeRoot.VARCHAR, LogicalTypeRoot.VARBINARY)
+        && PADDING.matcher(text).replaceAll("").matches("(?i)NA|#?N/A|NULL|\\\\N");
+  }
+
+  /** The text of the timestamp that an array of its parts stands for, if it does. */
+  static Optional<String> timeOfParts(List<Node> parts) {
+    if (!List.of(3, 5, 6, 7).contains(parts.size())
+        || !parts.stream()
+            .allMatch(p -> p != null && !p.quoted() && p.text().matches("\\d{1,9}"))) {
+      return Optional.empty();
+    }
+    int[] n = Arrays.copyOf(parts.stream().mapToInt(p -> Integer.parseInt(p.text())).toArray(), 7);
+    // The unit is millis.
+    int nano = n[6] < 1000 ? n[6] * 1_000_000 : n[6];
+    return Optional.of(
+        "%04d-%02d-%02d %02d:%02d:%02d.%09d".formatted(n[0], n[1], n[2], n[3], n[4], n[5], nano));
+  }
+
   private static Object convert(String text, LogicalType type) {
     return switch (type.getTypeRoot()) {
       case TINYINT -> exact(text).byteValueExact();
@@ -76,8 +99,7 @@ final class TextOracle {
         yield text.matches("(?i)true|yes|[ty1]");
       }
       case VARBINARY -> HexFormat.of().formatHex(Base64.getDecoder().decode(text));
-      case TIME_WITHOUT_TIME_ZONE ->
-          cut(clock(match(TIME, text)), type).get(ChronoField.MILLI_OF_DAY);
+      case TIME_WITHOUT_TIME_ZONE -> clock(match(TIME, text)).get(ChronoField.MILLI_OF_DAY);
       case DATE -> {
         LocalDateTime time = timestamp(text, false);
         require(time.toLocalTime().equals(LocalTime.MIDNIGHT));

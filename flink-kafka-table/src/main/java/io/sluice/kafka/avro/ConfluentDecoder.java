@@ -78,7 +78,7 @@ final class ConfluentDecoder implements PlannedDecoder {
   public int open(byte[] record, String topic) throws BrokenRecordException, IOException {
     if (!WireFormat.isFramed(record)) {
       throw new BrokenRecordException(
-          "it does not begin with a zero byte and a schema id; plain Avro needs the format 'avro'");
+          "it does not begin with a zero byte and a schema id; plain Avro needs the format 'avro', without the options of 'avro-confluent'");
     }
     int id = WireFormat.schemaId(record);
     if (!(current instanceof Known last && last.id() == id)) {

@@ -70,6 +70,7 @@ record Meaning(Kind kind, int digits) {
       case SECONDS -> 0;
       case MILLIS -> 3;
       case MICROS -> 6;
+      case NANOS -> 9;
     };
   }
 }

@@ -25,6 +25,7 @@ final class ScalarReaders {
   static final int MAX_DECIMAL_BYTES = 400;
 
   private static final int MAX_PLAIN_SCALE = 1000;
+  private static final String IF_NOT_TEXT = "; declare the column as BYTES";
 
   private final Schema schema;
   private final Target target;
@@ -101,7 +102,10 @@ final class ScalarReaders {
                 ByteBuffer halves = ByteBuffer.wrap(bytes, from, size);
                 parse(new UUID(halves.getLong(), halves.getLong()).toString());
               });
-      default -> isText() ? range(size, target::setText) : null;
+      default ->
+          isText()
+              ? range(size, (bytes, from, to) -> target.setText(bytes, from, to, IF_NOT_TEXT))
+              : null;
     };
   }
 
@@ -167,7 +171,11 @@ final class ScalarReaders {
             case DATE -> TimeReaders.date(target, parser);
             case TIME -> TimeReaders.time(isInt, target, parser);
             case INSTANT, LOCAL_TIMESTAMP -> TimeReaders.timestamp(isInt, meaning, target, parser);
-            default -> in -> parse(Long.toString(in.readWhole(isInt)));
+            default ->
+                in -> {
+                  byte[] digits = Long.toString(in.readWhole(isInt)).getBytes(UTF_8);
+                  parser.parseNumber(digits, 0, digits.length);
+                };
           };
     };
   }
@@ -178,7 +186,7 @@ final class ScalarReaders {
       if (Exact.fits(value, single)) {
         store.accept((double) value);
       } else {
-        target.reject(Long.toString(value), "it would be rounded; declare BIGINT or DECIMAL");
+        target.reject(Long.toString(value), "it would be rounded; declare BIGINT");
       }
     };
   }
@@ -222,7 +230,7 @@ final class ScalarReaders {
     public void read(AvroInput in) throws BrokenRecordException {
       int length = in.readLength();
       int from = in.take(length);
-      target.setText(in.bytes(), from, from + length);
+      target.setText(in.bytes(), from, from + length, IF_NOT_TEXT);
     }
   }
 

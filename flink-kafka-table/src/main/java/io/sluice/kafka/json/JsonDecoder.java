@@ -1,11 +1,8 @@
 package io.sluice.kafka.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.sluice.core.row.RowTarget;
-import io.sluice.core.row.Target;
 import io.sluice.core.row.Words;
 import io.sluice.core.scan.BrokenRecordException;
 import io.sluice.kafka.format.PlannedDecoder;
@@ -15,7 +12,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 
-/** Reads records that hold a JSON object, or an array of them. */
+/** Reads records that hold JSON objects: one, an array of them, or several in turn. */
 final class JsonDecoder implements PlannedDecoder {
 
   private static final Pattern JACKSON_ADVICE = Pattern.compile(": |, from `| \\((start|for) ");
@@ -28,9 +25,15 @@ final class JsonDecoder implements PlannedDecoder {
   private JsonTokens json = new JsonTokens();
   private long bytesRead;
   private byte[] record = {};
-  private boolean isArray;
-  private int[] elementStarts = new int[16];
-  private int nextElement;
+
+  /**
+   * Whether the tokenizer stands in the record's first object. Others are found by their starts.
+   */
+  private boolean inFirstObject;
+
+  private int[] starts = new int[16];
+  private int nextStart;
+  private int furtherRows;
 
   JsonDecoder(RowTarget row, JsonFormat.Reading options) {
     this.options = options;
@@ -52,14 +55,11 @@ final class JsonDecoder implements PlannedDecoder {
     record = bytes;
     try {
       JsonToken first = json.open(bytes, textStart(bytes), bytes.length);
-      isArray = first == JsonToken.START_ARRAY;
-      if (isArray) {
-        return findElements();
-      } else if (first != JsonToken.START_OBJECT) {
-        throw new BrokenRecordException(
-            first == null ? "it is empty" : "it is neither a JSON object nor an array of them");
+      if (first == null) {
+        throw new BrokenRecordException("it is empty");
       }
-      return 1;
+      inFirstObject = first == JsonToken.START_OBJECT;
+      return inFirstObject ? 1 : findObjects(first);
     } catch (IOException e) {
       throw malformed(e);
     }
@@ -68,41 +68,48 @@ final class JsonDecoder implements PlannedDecoder {
   @Override
   public void readRow() throws BrokenRecordException {
     try {
-      if (isArray) {
-        json.open(record, elementStarts[nextElement++], record.length);
-        reader.locate(json);
-      } else {
-        reader.locate(json);
-        expectEnd();
+      if (!inFirstObject) {
+        json.open(record, starts[nextStart++], record.length);
       }
+      reader.locate(json);
+      furtherRows = inFirstObject && !json.isAtEnd() ? findObjects(json.currentToken()) : 0;
+      inFirstObject = false;
       reader.convert(json);
     } catch (IOException e) {
       throw malformed(e);
     }
   }
 
-  /** Checks the whole array first, so that a broken one gives no row at all. */
-  private int findElements() throws IOException, BrokenRecordException {
-    int count = 0;
-    for (JsonToken token; (token = json.nextToken()) != JsonToken.END_ARRAY; count++) {
-      if (token != JsonToken.START_OBJECT) {
-        throw new BrokenRecordException("element " + (count + 1) + " is not a JSON object");
-      }
-      if (count == elementStarts.length) {
-        elementStarts = Arrays.copyOf(elementStarts, count * 2);
-      }
-      elementStarts[count] = json.valueStart();
-      json.skipValue(token);
-    }
-    expectEnd();
-    nextElement = 0;
-    return count;
+  @Override
+  public int furtherRows() {
+    return furtherRows;
   }
 
-  private void expectEnd() throws IOException, BrokenRecordException {
-    if (!json.isAtEnd()) {
-      throw new BrokenRecordException("there is more after the end of its JSON value");
+  /** Checks all the rest of the record first, so that a broken one gives no row at all. */
+  private int findObjects(JsonToken first) throws IOException, BrokenRecordException {
+    int count = 0;
+    boolean inArray = false;
+    for (JsonToken token = first; token != null; token = json.nextToken()) {
+      if (token == JsonToken.START_OBJECT) {
+        if (count == starts.length) {
+          starts = Arrays.copyOf(starts, count * 2);
+        }
+        starts[count++] = json.valueStart();
+        json.skipValue(token);
+      } else if (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+        inArray = !inArray;
+      } else {
+        String what =
+            inArray
+                ? "an element of its array is not a JSON object"
+                : inFirstObject || count > 0
+                    ? "what follows its JSON object is not another"
+                    : "it is neither a JSON object nor an array of them";
+        throw new BrokenRecordException(what + ": " + RecordStart.of(record));
+      }
     }
+    nextStart = 0;
+    return count;
   }
 
   /** Past a schema registry's zero byte and id, or a byte-order mark. */
@@ -117,8 +124,7 @@ final class JsonDecoder implements PlannedDecoder {
     String problem = e instanceof JacksonException j ? j.getOriginalMessage() : e.getMessage();
     // Jackson goes on to name its own features and classes, which would not help.
     String gist = JACKSON_ADVICE.split(String.valueOf(problem), 2)[0];
-    String start = new String(record, 0, Math.min(record.length, 256), UTF_8);
     return new BrokenRecordException(
-        "it is not valid JSON (%s): %s".formatted(gist, Target.shorten(start)));
+        "it is not valid JSON (%s): %s".formatted(gist, RecordStart.of(record)));
   }
 }

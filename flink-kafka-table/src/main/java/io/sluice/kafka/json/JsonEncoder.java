@@ -33,7 +33,7 @@ final class JsonEncoder implements RecordEncoder {
 
   JsonEncoder(RowType type, int[] positions, JsonFormat.Writing options) {
     this.options = options;
-    root = new ObjectWriter(type, positions);
+    root = new ObjectWriter(type, positions, "");
   }
 
   @Override
@@ -42,7 +42,10 @@ final class JsonEncoder implements RecordEncoder {
     return json.takeRecord();
   }
 
-  private ValueWriter plan(LogicalType type) {
+  /**
+   * @param column such as {@code buyer.born}; the elements of an array or a map have its name
+   */
+  private ValueWriter plan(LogicalType type, String column) {
     return switch (type.getTypeRoot()) {
       case BOOLEAN -> (row, at) -> json.writeBoolean(row.getBoolean(at));
       case TINYINT -> (row, at) -> writeInteger(row.getByte(at));
@@ -61,14 +64,13 @@ final class JsonEncoder implements RecordEncoder {
       case DATE ->
           (row, at) ->
               json.endString(TextPrinter.date(json.beginString(), json.end(), row.getInt(at)));
-      case TIME_WITHOUT_TIME_ZONE ->
-          (row, at) ->
-              json.endString(TextPrinter.time(json.beginString(), json.end(), row.getInt(at)));
-      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> timestamp(type);
-      case ROW -> nestedRow((RowType) type);
-      case ARRAY -> array(plan(type.getChildren().get(0)));
-      case MAP -> map(plan(type.getChildren().get(1)));
-      case MULTISET -> map(plan(new IntType()));
+      case TIME_WITHOUT_TIME_ZONE -> time(options.timesOf(column));
+      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+          timestamp(type, options.timesOf(column));
+      case ROW -> nestedRow((RowType) type, column);
+      case ARRAY -> array(plan(type.getChildren().get(0), column));
+      case MAP -> map(plan(type.getChildren().get(1), column));
+      case MULTISET -> map(plan(new IntType(), column));
       default -> (row, at) -> json.writeNull();
     };
   }
@@ -82,23 +84,23 @@ final class JsonEncoder implements RecordEncoder {
                 json.beginValue(), json.end(), row.getDecimal(at, precision, scale)));
   }
 
-  private ValueWriter timestamp(LogicalType type) {
+  private ValueWriter time(TimeSpelling spelling) {
+    return (row, at) ->
+        json.endString(spelling.time(json.beginString(), json.end(), row.getInt(at)));
+  }
+
+  private ValueWriter timestamp(LogicalType type, TimeSpelling spelling) {
     int precision = LogicalTypeChecks.getPrecision(type);
-    char separator = options.timeStandard() == JsonFormat.TimeStandard.SQL ? ' ' : 'T';
     boolean instant = type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
     return (row, at) ->
         json.endString(
-            TextPrinter.timestamp(
-                json.beginString(),
-                json.end(),
-                row.getTimestamp(at, precision),
-                separator,
-                instant));
+            spelling.timestamp(
+                json.beginString(), json.end(), row.getTimestamp(at, precision), instant));
   }
 
-  private ValueWriter nestedRow(RowType type) {
+  private ValueWriter nestedRow(RowType type, String column) {
     int arity = type.getFieldCount();
-    ObjectWriter object = new ObjectWriter(type, IntStream.range(0, arity).toArray());
+    ObjectWriter object = new ObjectWriter(type, IntStream.range(0, arity).toArray(), column + ".");
     return (row, at) -> object.write(row.getRow(at, arity));
   }
 
@@ -136,8 +138,8 @@ final class JsonEncoder implements RecordEncoder {
       case DROP -> null;
       case FAIL ->
           throw new IOException(
-              "A map has a NULL key, which JSON cannot hold."
-                  + " Set 'json.map-null-key.mode' to DROP or LITERAL.");
+              "A map has a NULL key, which JSON cannot hold. Set '%smap-null-key.mode' to DROP or LITERAL."
+                  .formatted(options.prefix()));
     };
   }
 
@@ -171,11 +173,14 @@ final class JsonEncoder implements RecordEncoder {
     private final SerializedString[] names;
     private final ValueWriter[] values;
 
-    ObjectWriter(RowType type, int[] positions) {
+    ObjectWriter(RowType type, int[] positions, String parent) {
       this.positions = positions.clone();
       names =
           type.getFieldNames().stream().map(SerializedString::new).toArray(SerializedString[]::new);
-      values = type.getChildren().stream().map(JsonEncoder.this::plan).toArray(ValueWriter[]::new);
+      values =
+          type.getFields().stream()
+              .map(field -> plan(field.getType(), parent + field.getName()))
+              .toArray(ValueWriter[]::new);
     }
 
     void write(RowData row) throws IOException {

@@ -7,6 +7,7 @@ import io.sluice.kafka.format.PlannedFormat;
 import io.sluice.kafka.format.RecordDecoder;
 import io.sluice.kafka.format.RecordEncoder;
 import java.io.Serializable;
+import java.util.Map;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
@@ -16,14 +17,28 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 /** The {@code json} format with its options. */
 record JsonFormat(Reading reading, Writing writing) implements PlannedFormat {
 
-  record Reading(TimeRules timeRules, boolean failOnMissingField) implements Serializable {}
+  /**
+   * @param prefix what stands in front of this format's options, for messages
+   */
+  record Reading(TimeRules timeRules, boolean failOnMissingField, String prefix)
+      implements Serializable {}
 
+  /**
+   * @param timesByColumn for columns such as {@code buyer.born}, in place of {@code times}
+   */
   record Writing(
-      TimeStandard timeStandard,
+      TimeSpelling times,
+      Map<String, TimeSpelling> timesByColumn,
       boolean ignoreNullFields,
       NullKeyMode nullKeyMode,
-      String nullKeyLiteral)
-      implements Serializable {}
+      String nullKeyLiteral,
+      String prefix)
+      implements Serializable {
+
+    TimeSpelling timesOf(String column) {
+      return timesByColumn.getOrDefault(column, times);
+    }
+  }
 
   enum NullKeyMode {
     FAIL,

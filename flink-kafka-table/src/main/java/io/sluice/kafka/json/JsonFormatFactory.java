@@ -4,16 +4,23 @@ import io.sluice.core.text.EpochUnit;
 import io.sluice.core.text.TimeRules;
 import io.sluice.kafka.format.PlannedFormat;
 import io.sluice.kafka.format.PlannedFormatFactory;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.api.ValidationException;
 
-/** Reads the options of the {@code json} format: Flink's own, and {@code epoch-unit}. */
+/** Reads the options of the {@code json} format: Flink's own, and two for times. */
 @Internal
 public final class JsonFormatFactory implements PlannedFormatFactory {
   public static final ConfigOption<Boolean> IGNORE_PARSE_ERRORS = flag("ignore-parse-errors");
+
+  public static final ConfigOption<Map<String, String>> TIME_EXAMPLES =
+      ConfigOptions.key("encode.time-example").mapType().defaultValue(Map.of());
 
   private static final ConfigOption<Boolean> FAIL_ON_MISSING_FIELD = flag("fail-on-missing-field");
   private static final ConfigOption<Boolean> IGNORE_NULL_FIELDS = flag("encode.ignore-null-fields");
@@ -44,6 +51,7 @@ public final class JsonFormatFactory implements PlannedFormatFactory {
         NULL_KEY_MODE,
         NULL_KEY_LITERAL,
         TIME_STANDARD,
+        TIME_EXAMPLES,
         EPOCH_UNIT,
         // Decimals are always plain and there is one parser, so these two change nothing.
         flag("encode.decimal-as-plain-number"),
@@ -57,12 +65,31 @@ public final class JsonFormatFactory implements PlannedFormatFactory {
         new TimeRules(
             context.sessionZone(), options.get(EPOCH_UNIT), context.prefix() + EPOCH_UNIT.key());
     return new JsonFormat(
-        new JsonFormat.Reading(timeRules, options.get(FAIL_ON_MISSING_FIELD)),
+        new JsonFormat.Reading(timeRules, options.get(FAIL_ON_MISSING_FIELD), context.prefix()),
         new JsonFormat.Writing(
-            options.get(TIME_STANDARD),
+            options.get(TIME_STANDARD) == JsonFormat.TimeStandard.SQL
+                ? TimeSpelling.SQL
+                : TimeSpelling.ISO_8601,
+            // A catalog gives the examples, and the user's own choice wins.
+            options.getOptional(TIME_STANDARD).isPresent() ? Map.of() : timesByColumn(context),
             options.get(IGNORE_NULL_FIELDS),
             options.get(NULL_KEY_MODE),
-            options.get(NULL_KEY_LITERAL)));
+            options.get(NULL_KEY_LITERAL),
+            context.prefix()));
+  }
+
+  private static Map<String, TimeSpelling> timesByColumn(Context context) {
+    Map<String, TimeSpelling> spellings = new HashMap<>();
+    for (Map.Entry<String, String> example : context.options().get(TIME_EXAMPLES).entrySet()) {
+      Optional<TimeSpelling> spelling = TimeSpelling.of(example.getValue());
+      if (spelling.isEmpty()) {
+        throw new ValidationException(
+            "Option '%s%s.%s' must be a time such as 2000-01-01T00:00:00.000Z."
+                .formatted(context.prefix(), TIME_EXAMPLES.key(), example.getKey()));
+      }
+      spellings.put(example.getKey(), spelling.get());
+    }
+    return spellings;
   }
 
   private static ConfigOption<Boolean> flag(String key) {

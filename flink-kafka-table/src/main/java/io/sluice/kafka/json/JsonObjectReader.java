@@ -26,6 +26,7 @@ final class JsonObjectReader extends JsonValueReader {
 
   private final RowTarget row;
   private final boolean failOnMissingField;
+  private final String missingField;
   private final Map<String, Field> byName = new HashMap<>();
   private final Field[] filterFields;
   private final Field[] otherFields;
@@ -65,6 +66,8 @@ final class JsonObjectReader extends JsonValueReader {
     super(row);
     this.row = row;
     failOnMissingField = options.failOnMissingField();
+    missingField =
+        "the field is missing, and '" + options.prefix() + "fail-on-missing-field' is on";
     List<Field> forFilter = new ArrayList<>();
     List<Field> others = new ArrayList<>();
     for (Target target : row.fields()) {
@@ -166,7 +169,7 @@ final class JsonObjectReader extends JsonValueReader {
       JsonValueReader reader = requireNonNull(field.reader);
       if (field.seenIn != objectNumber) {
         if (failOnMissingField) {
-          reader.target.reject("", "the field is missing, and 'json.fail-on-missing-field' is on");
+          reader.target.reject("", missingField);
         }
       } else if (reader instanceof JsonScalarReader scalar) {
         scalar.convert(json, field.start, field.end, field.plain);

@@ -7,6 +7,7 @@ import io.sluice.core.text.TimeRules;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a JSON value into a column of a simple type. A STRING takes any value, as written. */
 final class JsonScalarReader extends JsonValueReader {
@@ -16,11 +17,16 @@ final class JsonScalarReader extends JsonValueReader {
   private final boolean isString;
   private final boolean isBinary;
 
+  /** Null unless the column is a date or a time. */
+  private final @Nullable TimeArrayReader timeArrays;
+
   JsonScalarReader(Target target, TimeRules rules) {
     super(target);
     parser = new TextParser(target, rules);
     isString = target.type().is(LogicalTypeFamily.CHARACTER_STRING);
     isBinary = target.type().is(LogicalTypeFamily.BINARY_STRING);
+    boolean isTime = target.type().is(LogicalTypeFamily.DATETIME);
+    timeArrays = isTime ? new TimeArrayReader(target, parser, rules) : null;
   }
 
   @Override
@@ -49,8 +55,12 @@ final class JsonScalarReader extends JsonValueReader {
     } else if (first != 'n') {
       if (isBinary) {
         target.reject(text, start, end, "it is not a string of Base64");
-      } else {
+      } else if (timeArrays == null) {
         parser.parse(text, start, end);
+      } else if (first == '[') {
+        timeArrays.read(text, start, end);
+      } else {
+        parser.parseNumber(text, start, end);
       }
     }
   }

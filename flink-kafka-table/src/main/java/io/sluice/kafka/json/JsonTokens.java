@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.io.ContentReference;
 import com.fasterxml.jackson.core.io.IOContext;
 import com.fasterxml.jackson.core.json.JsonReadContext;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
 import com.fasterxml.jackson.core.sym.ByteQuadsCanonicalizer;
 import com.fasterxml.jackson.core.util.BufferRecycler;
@@ -23,8 +24,9 @@ import java.nio.charset.CharsetEncoder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Jackson's strict tokenizer, reused from record to record, and with the positions of its tokens
- * laid open, so that values go from the record's bytes to the row without becoming Java strings.
+ * Jackson's tokenizer, strict but for NaN and the infinities. It is reused from record to record,
+ * and with the positions of its tokens laid open, so that values go from the record's bytes to the
+ * row without becoming Java strings.
  */
 final class JsonTokens extends UTF8StreamJsonParser {
   private static final long ONES = 0x0101010101010101L;
@@ -37,7 +39,7 @@ final class JsonTokens extends UTF8StreamJsonParser {
   JsonTokens() {
     super(
         newContext(),
-        0,
+        JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature().getMask(),
         null,
         null,
         ByteQuadsCanonicalizer.createRoot()

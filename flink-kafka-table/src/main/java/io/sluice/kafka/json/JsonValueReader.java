@@ -5,9 +5,11 @@ import io.sluice.core.row.ArrayTarget;
 import io.sluice.core.row.MapTarget;
 import io.sluice.core.row.RowTarget;
 import io.sluice.core.row.Target;
+import io.sluice.core.text.MissingWords;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON value into a target. There is one for each field that must be converted. */
 abstract class JsonValueReader {
@@ -35,10 +37,17 @@ abstract class JsonValueReader {
   final boolean opens(JsonTokens json, JsonToken token, JsonToken expected) throws IOException {
     if (token != expected && token != JsonToken.VALUE_NULL) {
       int start = json.valueStart();
-      String kind = expected == JsonToken.START_ARRAY ? "array" : "object";
-      target.reject(json.text(), start, json.skipValue(token), "it is not a JSON " + kind);
+      int end = json.skipValue(token);
+      if (token != JsonToken.VALUE_STRING || !isMissingWord(json.unescape(start + 1))) {
+        String kind = expected == JsonToken.START_ARRAY ? "array" : "object";
+        target.reject(json.text(), start, end, "it is not a JSON " + kind);
+      }
     }
     return token == expected;
+  }
+
+  private static boolean isMissingWord(@Nullable ByteBuffer text) {
+    return text != null && MissingWords.matches(text.array(), 0, text.limit());
   }
 
   private static final class ArrayReader extends JsonValueReader {

@@ -67,7 +67,8 @@ final class Requests implements AutoCloseable {
     String advice =
         switch (reply.status()) {
           case 401, 403 -> "Check '%1$sbasic-auth.user-info' or '%1$sbearer-auth.token'.";
-          case 409, 422 -> "To use a schema that is there, set '%1$sauto-register' to false.";
+          case 409, 422 ->
+              "To use a schema that is there, set '%1$sauto-register' to false and leave out '%1$sschema'.";
           default -> "Check that '%1$surl' is the root of a registry's API.";
         };
     throw new IOException(

@@ -2,6 +2,7 @@ package io.sluice.kafka.table;
 
 import io.sluice.core.text.TimeRules;
 import io.sluice.kafka.client.ClientSettings;
+import io.sluice.kafka.json.JsonFormatFactory;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,6 +93,8 @@ public final class TableOptions {
   public void validate() {
     List<String> checkedElsewhere = new ArrayList<>(List.of(ClientSettings.PREFIX));
     checkedElsewhere.addAll(value.plannedPrefixes());
+    // A copy of a catalog's table inherits these, also if it is given another format.
+    checkedElsewhere.add("json." + JsonFormatFactory.TIME_EXAMPLES.key());
     key.ifPresent(format -> checkedElsewhere.addAll(format.plannedPrefixes()));
     helper.validateExcept(checkedElsewhere.toArray(String[]::new));
   }

@@ -56,10 +56,12 @@ class AvroTypesTest {
           'null'   | null             | INT           | [null]
           'null'   | null             | INT NOT NULL  | got NULL
           'long'   | 5                | TIMESTAMP(3)  | set 'avro.epoch-unit'
+          'long'   | -1807            | DATE          | [-1807]
+          'string' | 'n/a'            | INT           | [null]
           int/date | -1               | STRING        | [1969-12-31]
           int/date | 1                | TIMESTAMP(3)  | [1970-01-02T00:00]
           int/date | 3000000          | DATE          | outside the years
-          int/time-millis  | 1500     | TIME(0)       | [1000]
+          int/time-millis  | 1500     | TIME(0)       | [1500]
           int/time-millis  | 86400000 | TIME(3)       | not within a day
           long/time-micros | 1500999  | TIME(3)       | [1500]
           long/time-micros | 1500999  | STRING        | [00:00:01.500999]

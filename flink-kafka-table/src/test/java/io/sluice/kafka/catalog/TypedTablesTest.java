@@ -51,6 +51,49 @@ class TypedTablesTest {
   }
 
   @Test
+  void linesMissingValuesAndNaNLeaveColumnsTheirTypes() {
+    String topic =
+        topic(
+            "{'n':9,'x':1,'country':'NA','t':'10:00:00.250'}\n{'n':'N/A','x':NaN,'only':-Infinity}\n",
+            "{'n':10,'x':'Infinity','country':'DE','name':'NaN','at':'2024-03-15T10:00+01:00[Europe/Paris]'}");
+    Sql sql = create(Sql.batch());
+
+    assertThat(columns(sql, "k.typed." + topic))
+        .startsWith(
+            "n BIGINT",
+            "x DOUBLE",
+            "country STRING",
+            "t TIME(3)",
+            "only DOUBLE",
+            "name STRING",
+            "at TIMESTAMP_LTZ(3)");
+    assertThat(sql.lines("SELECT n, x, country, t, `only`, name, `at` FROM k.typed." + topic))
+        .containsExactly(
+            "9, 1.0, NA, 10:00:00.250, null, null, null",
+            "null, NaN, null, null, -Infinity, null, null",
+            "10, Infinity, DE, null, null, NaN, 2024-03-15T09:00:00Z");
+  }
+
+  @Test
+  void anInsertSpellsEachTimeAsTheTopicDoes() {
+    String record =
+        "{'js':'2024-03-15T10:00:00.000Z','sql':'2024-03-15 10:00:00','box':{'py':['2024-03-15T10:00:00.250000+00:00']},'local':'2024-03-15T10:00:00','t':'10:00:00.500'}";
+    String topic = topic("{'js':'2024-03-15 10:00:00Z'}", record, record);
+    String table = "k.typed." + topic;
+    Sql sql = create(Sql.batch("table.local-time-zone", "Europe/Berlin"));
+    String rows = " SELECT js, `sql`, box, `local`, t FROM " + table + " WHERE _offset = 1";
+
+    sql.run("INSERT INTO " + table + rows);
+    sql.run(ddl(sql, table)).run("INSERT INTO copied" + rows);
+    sql.run("INSERT INTO copied /*+ OPTIONS('json.timestamp-format.standard' = 'SQL') */" + rows);
+
+    assertThat(KAFKA.values(topic).subList(3, 5)).containsOnly(record.replace('\'', '"'));
+    assertThat(KAFKA.values(topic).get(5)).doesNotContain("T");
+    sql.run("CREATE TEMPORARY TABLE other WITH ('format' = 'avro') LIKE " + table);
+    assertThat(sql.explain("INSERT INTO other" + rows)).contains("Sink");
+  }
+
+  @Test
   void bothEndsOfEveryPartitionAreSampled() {
     String topic = KAFKA.newTopic("large", 3);
     int count = TopicSample.RECORDS_PER_END + 500;

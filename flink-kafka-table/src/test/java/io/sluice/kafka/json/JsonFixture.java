@@ -53,7 +53,9 @@ final class JsonFixture {
   List<Object> read(byte[] record) throws IOException {
     List<Object> rows = new ArrayList<>();
     try {
-      for (int count = decoder.open(record, "topic"); count > 0; count--) {
+      for (int count = decoder.open(record, "topic");
+          count > 0;
+          count += decoder.furtherRows() - 1) {
         assembler.begin();
         decoder.readRow();
         BadValue fault = assembler.worstFault();

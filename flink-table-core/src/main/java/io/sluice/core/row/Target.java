@@ -211,8 +211,13 @@ public sealed class Target permits RowTarget, ArrayTarget, MapTarget {
 
   /** Sets a string column, and rejects bytes that are not UTF-8. */
   public final void setText(byte[] bytes, int from, int to) {
+    setText(bytes, from, to, "");
+  }
+
+  /** As {@link #setText(byte[], int, int)}, with advice that is put after the reason. */
+  public final void setText(byte[] bytes, int from, int to, String advice) {
     if (!row.setBytes(field, bytes, from, to - from) && !Utf8.isValid(bytes, from, to)) {
-      reject(bytes, from, to, "it is not valid UTF-8; declare the column as BYTES");
+      reject(bytes, from, to, "it is not valid UTF-8" + advice);
     }
   }
 

@@ -8,7 +8,8 @@ import org.apache.flink.annotation.PublicEvolving;
 public enum EpochUnit {
   SECONDS(9),
   MILLIS(6),
-  MICROS(3);
+  MICROS(3),
+  NANOS(0);
 
   private final int nanoDigits;
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class TextParser {
   private static final String NOT_A_NUMBER = "it is not a number";
+  private static final String NOT_WHOLE = "it is not a whole number in this type's range; declare ";
   private static final String TOO_LONG =
       "a number may have at most %d characters, and %d digits in its exponent"
           .formatted(NumberText.MAX_LENGTH, NumberText.MAX_EXPONENT_DIGITS);
@@ -51,13 +52,25 @@ public final class TextParser {
     return kind(type) != NONE || type.is(LogicalTypeRoot.NULL);
   }
 
-  /** Sets the target, or notes a bad value there. */
+  /** Sets the target, or notes a bad value there. One of the {@link MissingWords} is NULL. */
   public void parse(byte[] text, int from, int to) {
     if (kind == STRING) {
       target.setText(text, from, to);
       return;
     }
     String problem = tryParse(text, from, to);
+    if (problem != null && (kind == BINARY || !MissingWords.matches(text, from, to))) {
+      target.reject(text, from, to, problem);
+    }
+  }
+
+  /** As {@link #parse}, for what its format calls a number: in a DATE column, that counts days. */
+  public void parseNumber(byte[] text, int from, int to) {
+    if (kind != TIMESTAMP) {
+      parse(text, from, to);
+      return;
+    }
+    String problem = time.parseNumber(text, from, to);
     if (problem != null) {
       target.reject(text, from, to, problem);
     }
@@ -111,9 +124,11 @@ public final class TextParser {
 
   /** Why a number was refused by {@link Target#setNumber}. */
   public static String doesNotFit(Target target) {
-    return target.type().is(LogicalTypeRoot.DECIMAL)
-        ? "it has too many digits; declare a wider DECIMAL"
-        : "it is not a whole number in this type's range; declare BIGINT, DECIMAL or DOUBLE";
+    return switch (target.type().getTypeRoot()) {
+      case DECIMAL -> "it has too many digits; declare a wider DECIMAL, or past 38 digits STRING";
+      case BIGINT -> NOT_WHOLE + "DOUBLE, or a DECIMAL with room for its digits";
+      default -> NOT_WHOLE + "BIGINT if it is whole, else DOUBLE or a DECIMAL with its places";
+    };
   }
 
   private @Nullable String parseFloating(byte[] text, int from, int to) {

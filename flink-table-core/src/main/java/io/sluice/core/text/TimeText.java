@@ -12,7 +12,7 @@ public final class TimeText {
   public static final long MILLIS_PER_DAY = 86_400_000L;
 
   private static final int DATE_LENGTH = 10;
-  private static final int MAX_OFFSET_MINUTES = 18 * 60;
+  private static final int MAX_OFFSET_SECONDS = 18 * 3600;
   private static final long DATE_FORM = Words.of("0000-00-");
   private static final long CLOCK_FORM = Words.of("00:00:00");
 
@@ -110,6 +110,10 @@ public final class TimeText {
     if (length < 3) {
       return length == 1 && (text[from] | 0x20) == 'z';
     }
+    if (text[to - 1] == ']') {
+      int name = zoneNameStart(text, from, to);
+      return name > from && scanOffset(text, from, name);
+    }
     if (text[from] != '+' && text[from] != '-') {
       return length == 3 && text[from] == 'U' && text[from + 1] == 'T' && text[from + 2] == 'C';
     }
@@ -118,11 +122,28 @@ public final class TimeText {
         switch (length) {
           case 3 -> 0;
           case 5 -> twoDigits(text, from + 3);
-          case 6 -> text[from + 3] == ':' ? twoDigits(text, from + 4) : -1;
+          case 6, 9 -> text[from + 3] == ':' ? twoDigits(text, from + 4) : -1;
           default -> -1;
         };
-    offsetMillis = (hours * 60 + minutes) * (text[from] == '-' ? -60_000 : 60_000);
-    return (hours | minutes) >= 0 && minutes <= 59 && hours * 60 + minutes <= MAX_OFFSET_MINUTES;
+    // Before standard time, a zone's offset had seconds.
+    int seconds = length < 9 ? 0 : text[from + 6] == ':' ? twoDigits(text, from + 7) : -1;
+    int total = (hours * 60 + minutes) * 60 + seconds;
+    offsetMillis = total * (text[from] == '-' ? -1000 : 1000);
+    return (hours | minutes | seconds) >= 0
+        && Math.max(minutes, seconds) <= 59
+        && total <= MAX_OFFSET_SECONDS;
+  }
+
+  /** Where the one name in brackets that ends the text begins, as in {@code [UTC]}, or -1. */
+  private static int zoneNameStart(byte[] text, int from, int to) {
+    int start = -1;
+    for (int at = from; at < to - 1; at++) {
+      if (text[at] == ']' || (text[at] == '[' && start >= 0)) {
+        return -1;
+      }
+      start = text[at] == '[' ? at : start;
+    }
+    return start < to - 2 ? start : -1;
   }
 
   private static int twoDigits(byte[] text, int at) {

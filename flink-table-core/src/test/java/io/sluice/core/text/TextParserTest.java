@@ -70,6 +70,10 @@ class TextParserTest {
           TIMESTAMP_LTZ(3) | 2024-03-15 10:00:00            | 2024-03-15T09:00
           TIMESTAMP_LTZ(3) | 2024-03-15 10:00:00 +02        | 2024-03-15T08:00
           TIMESTAMP_LTZ(3) | 2024-03-15 10:00:00 UTC        | 2024-03-15T10:00
+          TIMESTAMP_LTZ(3) | 2024-10-27T02:30+01:00[Europe/Paris] | 2024-10-27T01:30
+          TIMESTAMP_LTZ(3) | 2024-07-01T08:30:00.5Z[UTC]    | 2024-07-01T08:30:00.500
+          TIMESTAMP(3)     | 2024-03-15T10:00-01:00[Etc/GMT+1] | 2024-03-15T12:00
+          TIMESTAMP_LTZ(3) | 1890-01-01T01:00+00:53:28[Europe/Berlin] | 1890-01-01T00:06:32
           TIMESTAMP_LTZ(3) | 2024-03-31 02:30:00            | 2024-03-31T01:30
           TIMESTAMP_LTZ(3) | 2024-10-27 02:30:00            | 2024-10-27T00:30
           """)
@@ -110,6 +114,12 @@ class TextParserTest {
           TIME          | 24:00:00                  | time of day
           TIMESTAMP(3)  | 2024-03-15 10:00:60       | real date and time
           TIMESTAMP(3)  | 2024-03-15 10:00:00+19:00 | real date and time
+          TIMESTAMP(3)  | 2024-03-15T10:00[UTC]     | real date and time
+          TIMESTAMP(3)  | 2024-03-15T10:00Z[]       | real date and time
+          TIMESTAMP(3)  | 2024-03-15T10:00Z[UTC] 2024-03-16T10:00Z[UTC] | real date and time
+          DATE          | 45366                     | if it counts days
+          BYTES         | #N/A                      | Base64
+          INT           | NAN                       | not a number
           TIMESTAMP(3)  | 1710496800                | x.epoch-unit
           """)
   void rejects(String type, String text, String reason) {
@@ -122,6 +132,7 @@ class TextParserTest {
     "SECONDS, -0.0015, 1969-12-31T23:59:59.998500",
     "MILLIS, -1, 1969-12-31T23:59:59.999",
     "MILLIS, 1.7104968E12, 2024-03-15T10:00",
+    "NANOS, 1710496800000001999, 2024-03-15T10:00:00.000001",
     "MICROS, -1, 1969-12-31T23:59:59.999999"
   })
   void readsBareNumbersInTheGivenUnit(EpochUnit unit, String text, String expected) {
