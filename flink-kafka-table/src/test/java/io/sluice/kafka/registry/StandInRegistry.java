@@ -91,6 +91,11 @@ public final class StandInRegistry implements AutoCloseable {
     authorization = header;
   }
 
+  /** Answers the next request as it does a schema that breaks the subject's compatibility. */
+  public void refuseNextSchema() {
+    next(exchange -> reply(exchange, 409, Map.of("error_code", 409, "message", "Incompatible")));
+  }
+
   /** From now on it is out of service for so long that a client gives up at once. */
   public void goDown() {
     down = true;
