@@ -3,6 +3,9 @@ package io.sluice.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.testing.Sql;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -52,6 +55,44 @@ class AdviceTest {
 
     assertThat(sql.error("EXPLAIN " + statement.formatted("wrong"))).contains(advice);
     assertThat(sql.explain(statement.formatted("mended"))).contains("mended");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          json | m MAP<INT, INT> | keys of a map must be strings   | m MAP<STRING, INT>
+          avro | m MAP<INT, INT> | keys of an Avro map are strings | m MAP<STRING, INT>
+          avro | `a-b` INT       | only letters, digits and        | a_b INT
+          """)
+  void aColumnThatTheFormatCannotHold(String format, String column, String advice, String mended) {
+    TestTopic topic = new TestTopic("a");
+    Sql sql = topic.declare(Sql.batch(), column, "format", format);
+    topic.declareAs("mended", sql, mended, "format", format);
+
+    assertThat(sql.error("EXPLAIN SELECT * FROM t")).contains(advice);
+    assertThat(sql.explain("SELECT * FROM mended")).contains("mended");
+  }
+
+  @Test
+  void brokersThatDoNotAnswer() throws IOException {
+    TestTopic topic = TestTopic.of("{'n':1}");
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      Sql sql =
+          topic.declare(
+              Sql.batch(),
+              "n INT",
+              "properties.bootstrap.servers",
+              "127.0.0.1:" + silent.getLocalPort(),
+              "properties.default.api.timeout.ms",
+              "300");
+      sql.tables().getConfig().set("table.optimizer.source.report-statistics-enabled", "false");
+      topic.declareAs("mended", sql, "n INT");
+
+      assertThat(sql.error("SELECT n FROM t")).contains("Check 'properties.bootstrap.servers'");
+      assertThat(sql.lines("SELECT n FROM mended")).containsExactly("1");
+    }
   }
 
   @Test

@@ -79,6 +79,47 @@ class CatalogAdviceTest {
   }
 
   @Test
+  void aSchemaOfTooManyFields() {
+    String fields =
+        IntStream.rangeClosed(0, 10_000)
+            .mapToObj(i -> "{'name':'f" + i + "','type':'int'}")
+            .collect(Collectors.joining(","));
+    String topic = topic("\0\0\0\0\1" + "\2".repeat(10_001));
+    try (StandInRegistry registry = new StandInRegistry()) {
+      registry.add(topic + "-value", "{'type':'record','name':'R','fields':[" + fields + "]}");
+      sql.run("ALTER CATALOG k SET ('schema-registry.url' = '%s')", registry.url());
+
+      assertThat(sql.error("DESCRIBE typed." + topic)).contains("a table with those that you need");
+      declare(
+          topic,
+          "f10000 INT",
+          "'format' = 'avro-confluent', 'avro-confluent.url' = '" + registry.url() + "'");
+      assertThat(sql.lines("SELECT * FROM own")).containsExactly("1");
+    }
+  }
+
+  @Test
+  void aCopyOfAClusterTableWithOtherColumns() {
+    String ddl = Catalogs.ddl(sql, "`cluster`.consumer_groups");
+    sql.run(ddl.replace("`lag`", "`behind`")).run(ddl.replace("copied", "mended"));
+
+    assertThat(sql.error("EXPLAIN SELECT * FROM copied")).contains("must be among", "lag");
+    assertThat(sql.explain("SELECT * FROM mended")).contains("lag");
+  }
+
+  @Test
+  void aLoginThatIsHalfGiven() {
+    String catalog =
+        "CREATE CATALOG secured WITH ('type' = 'kafka', 'properties.bootstrap.servers' = '%s', 'user' = 'u'%s)";
+    String brokers = KAFKA.bootstrapServers();
+
+    assertThat(sql.error(catalog.formatted(brokers, "")))
+        .contains("'user' and 'password' together");
+    sql.run(catalog, brokers, ", 'password' = 'p'");
+    assertThat(sql.lines("SHOW CATALOGS")).contains("secured");
+  }
+
+  @Test
   void anInsertAmongFramedRecords() {
     String topic = topic("\0\0\0\0\1{'n':1}");
 
