@@ -29,11 +29,12 @@ import org.jspecify.annotations.Nullable;
 final class Clients {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  private final Map<String, Object> common;
+  private final Map<String, Object> common = new HashMap<>();
   private @Nullable Admin admin;
 
-  Clients(String bootstrapServers) {
-    common =
+  Clients(String bootstrapServers, Map<String, String> login) {
+    common.putAll(login);
+    common.putAll(
         Map.of(
             "bootstrap.servers",
             bootstrapServers,
@@ -42,7 +43,7 @@ final class Clients {
             "retry.backoff.max.ms",
             200,
             "enable.metrics.push",
-            false);
+            false));
   }
 
   synchronized Admin admin() {

@@ -23,13 +23,15 @@ import org.jspecify.annotations.Nullable;
 public final class LocalKafka implements AutoCloseable {
   private final List<Broker> brokers;
   private final Map<String, List<String>> addresses;
+  private final Map<String, String> login;
   private final Clients clients;
   private final AtomicInteger topics = new AtomicInteger();
 
-  LocalKafka(List<Broker> brokers, Map<String, List<String>> addresses) {
+  LocalKafka(List<Broker> brokers, Map<String, List<String>> addresses, Map<String, String> login) {
     this.brokers = brokers;
     this.addresses = addresses;
-    clients = new Clients(bootstrapServers(LocalKafkaBuilder.PLAINTEXT));
+    this.login = login;
+    clients = new Clients(bootstrapServers(LocalKafkaBuilder.PLAINTEXT), login);
     try {
       startAll(brokers);
     } catch (RuntimeException e) {
@@ -64,6 +66,11 @@ public final class LocalKafka implements AutoCloseable {
       throw new IllegalArgumentException("No listener " + listener + " in " + addresses.keySet());
     }
     return String.join(",", found);
+  }
+
+  /** The properties that a client needs after {@link LocalKafkaBuilder#requireLogin}; else none. */
+  public Map<String, String> login() {
+    return login;
   }
 
   /** Kills every broker, as {@code kill -9} does. */

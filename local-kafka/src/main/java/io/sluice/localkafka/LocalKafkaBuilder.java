@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
@@ -29,6 +31,7 @@ public final class LocalKafkaBuilder {
           "-XX:+UnlockDiagnosticVMOptions",
           "-XX:-BytecodeVerificationRemote");
   private int brokers = 1;
+  private Map<String, String> login = Map.of();
 
   LocalKafkaBuilder() {}
 
@@ -53,6 +56,35 @@ public final class LocalKafkaBuilder {
     return this;
   }
 
+  /**
+   * Keeps the machine's other users out: the brokers and controllers ask for a random password,
+   * which is in {@link LocalKafka#login()}.
+   */
+  public LocalKafkaBuilder requireLogin() {
+    String password = UUID.randomUUID().toString();
+    String module =
+        "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"sluice\" password=\"%s\""
+            .formatted(password);
+    for (String listener : List.of(PLAINTEXT, CONTROLLER)) {
+      protocols.put(listener, "SASL_PLAINTEXT");
+      settings.put(
+          "listener.name.%s.plain.sasl.jaas.config".formatted(listener.toLowerCase(Locale.ROOT)),
+          "%s user_sluice=\"%s\";".formatted(module, password));
+    }
+    settings.put("sasl.enabled.mechanisms", "PLAIN");
+    settings.put("sasl.mechanism.inter.broker.protocol", "PLAIN");
+    settings.put("sasl.mechanism.controller.protocol", "PLAIN");
+    login =
+        Map.of(
+            "security.protocol",
+            "SASL_PLAINTEXT",
+            "sasl.mechanism",
+            "PLAIN",
+            "sasl.jaas.config",
+            module + ";");
+    return this;
+  }
+
   /** Replaces the JVM's options, which favour a quick start over throughput. */
   public LocalKafkaBuilder jvmOptions(String... options) {
     jvmOptions = List.of(options);
@@ -74,7 +106,7 @@ public final class LocalKafkaBuilder {
       all.putAll(settings);
       cluster.add(new Broker(clusterId, all, jvmOptions));
     }
-    return new LocalKafka(cluster, addresses);
+    return new LocalKafka(cluster, addresses, login);
   }
 
   private Map<String, String> network(int id, Map<String, List<String>> addresses) {
