@@ -1,9 +1,11 @@
 package io.sluice.query;
 
+import io.sluice.query.local.PortlessCluster;
 import java.time.Duration;
 import org.apache.flink.client.deployment.ClusterClientFactory;
 import org.apache.flink.client.deployment.ClusterDescriptor;
 import org.apache.flink.client.deployment.DefaultClusterClientServiceLoader;
+import org.apache.flink.client.deployment.executors.LocalExecutor;
 import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
@@ -12,7 +14,10 @@ import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.client.JobStatusMessage;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /** What differs between a job in this process and one on a cluster. */
 final class Cluster {
@@ -37,6 +42,22 @@ final class Cluster {
         .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
         // The readers' reports travel with heartbeats.
         .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofMillis(200));
+  }
+
+  /** A job in this process gets a cluster with no port, unless the user has asked for one. */
+  static JobClient submit(StreamExecutionEnvironment streams, Configuration config, StreamGraph job)
+      throws Exception {
+    if (!LocalExecutor.NAME.equalsIgnoreCase(config.get(DeploymentOptions.TARGET))
+        || config.containsKey(RestOptions.PORT.key())
+        || config.containsKey(RestOptions.BIND_PORT.key())) {
+      return streams.executeAsync(job);
+    }
+    JobClient client =
+        LocalExecutor.createWithFactory(config, PortlessCluster::new)
+            .execute(job, config, Thread.currentThread().getContextClassLoader())
+            .get();
+    streams.getJobListeners().forEach(listener -> listener.onJobSubmitted(client, null));
+    return client;
   }
 
   /** A job outlives a client that is killed, and the client's lock does not. */

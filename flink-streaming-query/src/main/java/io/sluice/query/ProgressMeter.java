@@ -1,5 +1,6 @@
 package io.sluice.query;
 
+import io.sluice.query.dropped.Dropped;
 import io.sluice.query.source.SourcesReport;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +24,15 @@ final class ProgressMeter {
     Sample oldest = samples.getFirst();
     long millis = Math.max(1000, Duration.between(oldest.time, now).toMillis());
     double rate = Math.max(0, report.recordsRead() - oldest.records) * 1000.0 / millis;
-    progress = new Progress(report.recordsRead(), rate, report.lag(), report.lastCheckpoint());
+    Dropped dropped = Dropped.of(report.accumulators());
+    progress =
+        new Progress(
+            report.recordsRead(),
+            rate,
+            report.lag(),
+            report.lastCheckpoint(),
+            dropped.lateRows(),
+            dropped.skippedRecords());
   }
 
   Progress progress() {

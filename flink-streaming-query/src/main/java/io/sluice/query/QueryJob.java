@@ -2,6 +2,7 @@ package io.sluice.query;
 
 import static io.sluice.query.Refusals.require;
 
+import io.sluice.query.dropped.LateRows;
 import io.sluice.query.sink.ConsoleSpool;
 import io.sluice.query.source.Sources;
 import io.sluice.query.state.CheckpointLocation;
@@ -110,6 +111,7 @@ final class QueryJob {
     graph.setJobName(
         config.getOptional(PipelineOptions.NAME).orElse("Sluice: " + settings) + nameSuffix);
     nameOperators(graph);
+    LateRows.count(graph);
     boolean resumable = settings.checkpointLocation() != null;
     Sources.Held held =
         new Sources(settings.trigger() == Trigger.ONCE, resumable).hold(sinks, graph);
@@ -127,7 +129,7 @@ final class QueryJob {
       location.markEnding();
     }
     try {
-      return streams.executeAsync(graph);
+      return Cluster.submit(streams, config, graph);
     } catch (Exception e) {
       location.clearEnding();
       throw e;

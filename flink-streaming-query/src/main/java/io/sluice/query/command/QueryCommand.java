@@ -1,8 +1,11 @@
 package io.sluice.query.command;
 
 import io.sluice.query.OutputMode;
+import io.sluice.query.Progress;
 import io.sluice.query.RunningQuery;
 import io.sluice.query.Trigger;
+import io.sluice.query.dropped.Dropped;
+import io.sluice.query.dropped.DroppedNotices;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
@@ -10,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -71,17 +75,32 @@ public class QueryCommand implements Callable<Integer> {
     try (StopSignals unused = new StopSignals(stop)) {
       query = settings.toQuery(flinkDefaults).console(terminal::table).start();
       started.complete(query);
-      while (!query.awaitTermination(REFRESH)) {
-        terminal.status(query.progress().describe(Instant.now()));
-        if (terminal.isClosed()) {
-          query.stop();
-        }
-      }
+      follow(query, terminal);
     } finally {
       terminal.status("");
     }
     terminal.message(
         String.format(Locale.ROOT, "Read %,d records.", query.progress().recordsRead()));
     return 0;
+  }
+
+  private static void follow(RunningQuery query, Terminal terminal)
+      throws ExecutionException, InterruptedException {
+    DroppedNotices notices = new DroppedNotices(terminal::message, Instant.now());
+    try {
+      while (!query.awaitTermination(REFRESH)) {
+        notices.soFar(dropped(query.progress()), Instant.now());
+        terminal.status(query.progress().describe(Instant.now()));
+        if (terminal.isClosed()) {
+          query.stop();
+        }
+      }
+    } finally {
+      notices.atEnd(dropped(query.progress()));
+    }
+  }
+
+  private static Dropped dropped(Progress progress) {
+    return new Dropped(progress.lateRows(), progress.skippedRecords());
   }
 }
