@@ -30,7 +30,6 @@
     <dependency>
       <groupId>io.sluice</groupId>
       <artifactId>flink-kafka-table</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.sluice</groupId>

@@ -5,7 +5,8 @@
 rest.address: 127.0.0.1
 rest.port: 8081
 
-# The gateway has no authentication: whoever reaches it can read files and run code.
+# Flink's sql-gateway.sh has no authentication: whoever reaches it can read files and run code.
+# bin/sluice gateway asks for a token.
 sql-gateway.endpoint.rest.address: 127.0.0.1
 sql-gateway.endpoint.rest.bind-address: 127.0.0.1
 sql-gateway.endpoint.rest.port: 8083

@@ -29,9 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The catalogs and Flink settings in which a script runs. */
 final class Session {
+  private static final String WATCH_OPTION = "source.monitor-interval";
   private static final String WATCH_INTERVAL = "1 s";
 
   final Map<String, String> kafkaOptions = new HashMap<>();
+  final Map<String, String> csvOptions = new HashMap<>();
   final Configuration config = new Configuration();
   @Nullable String bootstrapServers;
   @Nullable Path csvFolder;
@@ -40,7 +42,7 @@ final class Session {
   /** A table that was made in the user's own session. */
   Table adopt(Table table) {
     require(
-        bootstrapServers == null && csvFolder == null && watermark == null,
+        bootstrapServers == null && csvFolder == null && csvOptions.isEmpty() && watermark == null,
         "kafka, csv and watermark set up the catalogs of a script. A Table has its own already: use StreamingQuery.sql, or declare the watermark where its source is defined.");
     return table;
   }
@@ -105,12 +107,13 @@ final class Session {
     if (watermark != null) {
       streaming.put("watermark", watermark.toMillis() + " ms");
     }
-    Map<String, Map<String, String>> catalogs = Catalogs.of(bootstrapServers, streaming, csvFolder);
+    Map<String, Map<String, String>> catalogs =
+        Catalogs.of(bootstrapServers, streaming, csvFolder, csvOptions);
     catalogs.forEach(
         (name, options) -> {
           Configuration catalog = Configuration.fromMap(options);
-          if (name.equals(Catalogs.FILES)) {
-            catalog.setString("source.monitor-interval", WATCH_INTERVAL);
+          if (name.equals(Catalogs.FILES) && !options.containsKey(WATCH_OPTION)) {
+            catalog.setString(WATCH_OPTION, WATCH_INTERVAL);
           }
           tables.createCatalog(name, CatalogDescriptor.of(name, catalog));
         });

@@ -84,6 +84,12 @@ public final class StreamingQuery {
     return this;
   }
 
+  /** An option of the catalog {@code files}, such as {@code csv.header}. */
+  public StreamingQuery csvOption(String key, String value) {
+    session.csvOptions.put(key, value);
+    return this;
+  }
+
   /** How far out of order the catalog's record timestamps may be. Windows close after that. */
   public StreamingQuery watermark(Duration delay) {
     require(!delay.isNegative(), "The watermark's delay cannot be negative.");

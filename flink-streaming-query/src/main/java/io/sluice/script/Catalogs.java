@@ -20,7 +20,10 @@ public final class Catalogs {
    * are never spelt as SQL, so no text in them can become SQL.
    */
   public static Map<String, Map<String, String>> of(
-      @Nullable String bootstrapServers, Map<String, String> kafkaOptions, @Nullable Path folder) {
+      @Nullable String bootstrapServers,
+      Map<String, String> kafkaOptions,
+      @Nullable Path folder,
+      Map<String, String> csvOptions) {
     Map<String, Map<String, String>> catalogs = new LinkedHashMap<>();
     if (bootstrapServers != null) {
       Map<String, String> options = new LinkedHashMap<>(kafkaOptions);
@@ -30,9 +33,23 @@ public final class Catalogs {
     }
     if (folder != null) {
       if (!Files.isDirectory(folder)) {
-        throw new IllegalArgumentException("--csv needs a folder, and " + folder + " is not one.");
+        throw new IllegalArgumentException(
+            "--csv needs a folder, and "
+                + folder
+                + " is not one."
+                + (Files.isRegularFile(folder) ? " Give the folder that holds it." : ""));
       }
-      catalogs.put(FILES, Map.of("type", "csv", "path", folder.toAbsolutePath().toString()));
+      Map<String, String> options = new LinkedHashMap<>(csvOptions);
+      if (options.put("type", "csv") != null
+          || options.put("path", folder.toAbsolutePath().toString()) != null) {
+        throw new IllegalArgumentException(
+            "--csv sets the catalog's type and path. Leave them out of its options.");
+      }
+      catalogs.put(FILES, options);
+    } else if (!csvOptions.isEmpty()) {
+      throw new IllegalArgumentException(
+          "The options %s are for the CSV catalog, which needs a folder: give --csv DIR."
+              .formatted(csvOptions.keySet()));
     }
     return catalogs;
   }

@@ -1,6 +1,10 @@
 package io.sluice.script;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,12 +38,19 @@ public final class SqlScript {
 
   /** The statements of a UTF-8 file. */
   public static List<Statement> read(Path file) {
-    try {
-      return split(Files.readString(file));
-    } catch (CharacterCodingException e) {
-      throw new IllegalArgumentException(file + " is not UTF-8 text. Save it as UTF-8.");
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(in, file.toString());
     } catch (IOException e) {
       throw new IllegalArgumentException("Could not read the SQL file " + file, e);
+    }
+  }
+
+  /** The statements of a UTF-8 stream, which an error calls by this name. */
+  public static List<Statement> read(InputStream in, String name) throws IOException {
+    try {
+      return split(UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString());
+    } catch (CharacterCodingException e) {
+      throw new IllegalArgumentException(name + " is not UTF-8 text. Save it as UTF-8.");
     }
   }
 

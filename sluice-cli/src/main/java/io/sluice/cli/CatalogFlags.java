@@ -36,6 +36,12 @@ final class CatalogFlags {
   private @Nullable Path folder;
 
   @Option(
+      names = "--csv-option",
+      paramLabel = "KEY=VALUE",
+      description = "An option of that catalog, such as csv.header=false. Repeat it for more.")
+  private Map<String, String> csvOptions = new HashMap<>();
+
+  @Option(
       names = "--catalog-store",
       paramLabel = "DIR",
       description = "Keeps what CREATE CATALOG makes for later sessions, but no secret.")
@@ -53,7 +59,7 @@ final class CatalogFlags {
     if (registry != null) {
       kafka.put("schema-registry.url", registry);
     }
-    return Catalogs.of(brokers, kafka, folder);
+    return Catalogs.of(brokers, kafka, folder, csvOptions);
   }
 
   /** The Flink settings that these flags stand for. */

@@ -11,7 +11,7 @@ import org.apache.flink.table.gateway.service.session.Session;
 import org.apache.flink.table.gateway.service.session.SessionManagerImpl;
 
 /** Opens sessions that have the command line's catalogs, which never reach a catalog store. */
-final class CatalogSessions extends SessionManagerImpl {
+class CatalogSessions extends SessionManagerImpl {
   private final Map<String, Map<String, String>> catalogs;
 
   CatalogSessions(DefaultContext context, Map<String, Map<String, String>> catalogs) {

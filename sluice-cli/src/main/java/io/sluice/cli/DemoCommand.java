@@ -1,6 +1,8 @@
 package io.sluice.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static org.apache.flink.table.utils.EncodingUtils.escapeSingleQuotes;
 
 import io.sluice.localkafka.LocalKafka;
@@ -32,13 +34,14 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() throws Exception {
     try (Workspace workspace = new Workspace()) {
       say("Starting a Kafka broker and Flink...");
-      LocalKafka kafka = workspace.add(LocalKafka.start());
+      LocalKafka kafka = workspace.add(LocalKafka.builder().requireLogin().start());
       Path files = Files.createDirectory(workspace.folder().resolve("files"));
       SqlSession session =
           SqlSession.open(
               workspace,
               new Configuration(),
-              Catalogs.of(kafka.bootstrapServers(), Map.of(), files));
+              Catalogs.of(kafka.bootstrapServers(), loginOptions(kafka), files, Map.of()),
+              System.err::println);
 
       say("Loading the topics orders (JSON) and customers (Avro), and products.csv...");
       load(kafka, files, session);
@@ -52,7 +55,10 @@ final class DemoCommand implements Callable<Integer> {
       run("SELECT * FROM revenue_file ORDER BY revenue DESC", session);
 
       if (shell) {
-        say("\nThe broker is at " + kafka.bootstrapServers() + ". " + resource("shell.txt"));
+        say(
+            "\nThe broker is at %s, and its login is in %s."
+                .formatted(kafka.bootstrapServers(), saveLogin(kafka, workspace)));
+        say(resource("shell.txt"));
         Shell.open(session);
       }
     }
@@ -68,8 +74,27 @@ final class DemoCommand implements Callable<Integer> {
     run(
         resource("tables.sql")
             .replace("${brokers}", kafka.bootstrapServers())
+            .replace(
+                "${login}",
+                loginOptions(kafka).entrySet().stream()
+                    .map(option -> "'%s' = '%s'".formatted(option.getKey(), option.getValue()))
+                    .collect(joining(", ")))
             .replace("${files}", escapeSingleQuotes(files.toString())),
         session);
+  }
+
+  private static Map<String, String> loginOptions(LocalKafka kafka) {
+    return kafka.login().entrySet().stream()
+        .collect(toMap(property -> "properties." + property.getKey(), Map.Entry::getValue));
+  }
+
+  /** For Kafka's own tools, and for {@code --kafka-config}. */
+  private static Path saveLogin(LocalKafka kafka, Workspace workspace) throws IOException {
+    return Files.write(
+        workspace.folder().resolve("client.properties"),
+        kafka.login().entrySet().stream()
+            .map(property -> property.getKey() + "=" + property.getValue())
+            .toList());
   }
 
   private void run(String script, SqlSession session) {

@@ -1,13 +1,11 @@
 package io.sluice.cli;
 
-import static org.apache.flink.configuration.ExecutionOptions.RUNTIME_MODE;
-
+import io.sluice.cli.gateway.Token;
+import java.io.PrintWriter;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.apache.flink.api.common.RuntimeExecutionMode;
+import java.util.concurrent.CountDownLatch;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.table.gateway.SqlGateway;
-import org.apache.flink.table.gateway.service.context.DefaultContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -16,10 +14,11 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "gateway",
-    description = "Serves your topics and files through Flink's SQL gateway (REST), on loopback.")
+    description = {
+      "Serves your topics and files through Flink's SQL gateway (REST), on loopback.",
+      "Clients need its token: " + Token.VARIABLE + ", or else one that is made and printed."
+    })
 final class GatewayCommand implements Callable<Integer> {
-  private static final String ENDPOINT = "sql-gateway.endpoint.rest.";
-
   @Mixin private CatalogFlags flags = new CatalogFlags();
 
   @Option(names = "--port", paramLabel = "PORT", description = "The port, in place of 8083.")
@@ -30,25 +29,19 @@ final class GatewayCommand implements Callable<Integer> {
     Map<String, Map<String, String>> catalogs = flags.catalogs();
     Configuration settings = flags.settings();
     if (port != null) {
-      settings.setString(ENDPOINT + "port", port.toString());
+      settings.setString(Gateway.PORT, port.toString());
     }
+    String given = System.getenv().getOrDefault(Token.VARIABLE, "").strip();
+    String token = given.isEmpty() ? Token.randomText() : given;
     try (Workspace workspace = new Workspace()) {
-      DefaultContext context = LocalFlink.start(workspace, settings).context();
-      Configuration config = context.getFlinkConfig();
-      config.set(RUNTIME_MODE, config.get(RUNTIME_MODE, RuntimeExecutionMode.BATCH));
-      String address = config.getString(ENDPOINT + "bind-address", "127.0.0.1");
-      config.setString(ENDPOINT + "bind-address", address);
-
-      CatalogSessions sessions = new CatalogSessions(context, catalogs);
-      SqlGateway gateway = new SqlGateway(config, sessions);
-      workspace.add(gateway::stop);
-      gateway.start();
-      // A catalog that cannot be opened is reported here, and not first to a client.
-      sessions.closeSession(sessions.open().getSessionHandle());
-      System.out.printf(
-          "The SQL gateway is at http://%s:%s. Ctrl-C stops it.%n",
-          address, config.getString(ENDPOINT + "port", "8083"));
-      gateway.waitUntilStop();
+      String url = Gateway.start(workspace, settings, catalogs, new Token(token));
+      PrintWriter out = ScriptRunner.standardOutput();
+      out.println("The SQL gateway is at " + url + ". Ctrl-C stops it.");
+      if (given.isEmpty()) {
+        out.println("Token: " + token);
+      }
+      out.flush();
+      new CountDownLatch(1).await();
     }
     return ExitCode.OK;
   }

@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.table.api.ResultKind;
 import org.apache.flink.table.client.gateway.StatementResult;
 import org.apache.flink.table.data.RowData;
@@ -14,10 +15,13 @@ import org.apache.flink.util.CloseableIterator;
 final class Result implements CloseableIterator<RowData> {
   private final ResultFetcher fetcher;
   private final boolean streaming;
+  private final Runnable onClose;
   private final Queue<RowData> fetched = new ArrayDeque<>();
+  private final AtomicBoolean closed = new AtomicBoolean();
   private ResultSet last;
 
-  Result(ResultFetcher fetcher, boolean streamingMode) {
+  Result(ResultFetcher fetcher, boolean streamingMode, Runnable onClose) {
+    this.onClose = onClose;
     this.fetcher = fetcher;
     streaming = streamingMode && fetcher.isQueryResult();
     last = fetcher.fetchResults(0, Integer.MAX_VALUE);
@@ -79,6 +83,9 @@ final class Result implements CloseableIterator<RowData> {
 
   @Override
   public void close() {
-    fetcher.close();
+    if (!closed.getAndSet(true)) {
+      fetcher.close();
+      onClose.run();
+    }
   }
 }

@@ -4,7 +4,6 @@ import io.sluice.script.ErrorText;
 import io.sluice.script.SqlScript;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -33,8 +32,8 @@ final class Shell implements Executor {
   /** Opens the client on a terminal, and otherwise runs standard input as a script. */
   static void open(SqlSession session) throws IOException {
     if (!Terminals.isInteractive()) {
-      String script = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
-      ScriptRunner.run(SqlScript.split(script), session, ScriptRunner.standardOutput());
+      ScriptRunner.run(
+          SqlScript.read(System.in, "Standard input"), session, ScriptRunner.standardOutput());
       return;
     }
     try (CliClient client =
@@ -54,11 +53,23 @@ final class Shell implements Executor {
   @Override
   public StatementResult executeStatement(String statement) {
     Result result = withShortErrors(() -> session.execute(statement));
+    // The client closes only a streaming query, and closing is what reports dropped rows.
+    if (!result.isQuery()) {
+      result.close();
+    }
     return result.forClient(
         new CloseableIterator<>() {
           @Override
           public boolean hasNext() {
-            return withShortErrors(result::hasNext);
+            boolean more = false;
+            try {
+              more = withShortErrors(result::hasNext);
+              return more;
+            } finally {
+              if (!more) {
+                result.close();
+              }
+            }
           }
 
           @Override

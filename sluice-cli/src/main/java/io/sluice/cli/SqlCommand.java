@@ -25,7 +25,8 @@ final class SqlCommand implements Callable<Integer> {
     Map<String, Map<String, String>> catalogs = flags.catalogs();
     List<Statement> script = source == null ? null : source.statements();
     try (Workspace workspace = new Workspace()) {
-      SqlSession session = SqlSession.open(workspace, flags.settings(), catalogs);
+      SqlSession session =
+          SqlSession.open(workspace, flags.settings(), catalogs, System.err::println);
       if (script == null) {
         Shell.open(session);
       } else {

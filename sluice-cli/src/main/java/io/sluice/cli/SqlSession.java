@@ -2,10 +2,13 @@ package io.sluice.cli;
 
 import static org.apache.flink.configuration.ExecutionOptions.RUNTIME_MODE;
 
+import io.sluice.kafka.catalog.KafkaCatalogFactory;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.EnvironmentSettings;
@@ -24,21 +27,33 @@ final class SqlSession {
 
   private final LocalFlink flink;
   private final Session session;
+  private final DroppedRowsWatch dropped;
+
+  /** BEGIN STATEMENT SET and the INSERTs after it, while one is open. */
+  private final List<String> statementSet = new ArrayList<>();
+
   private Configuration lastMode = new Configuration();
 
-  private SqlSession(LocalFlink flink, Session session) {
+  private SqlSession(LocalFlink flink, Session session, DroppedRowsWatch dropped) {
     this.flink = flink;
     this.session = session;
+    this.dropped = dropped;
   }
 
+  /** The counts of late rows and bad records go to {@code notices}, a line at a time. */
   static SqlSession open(
-      Workspace workspace, Configuration settings, Map<String, Map<String, String>> catalogs)
+      Workspace workspace,
+      Configuration settings,
+      Map<String, Map<String, String>> catalogs,
+      Consumer<String> notices)
       throws Exception {
     Configuration overrides = settings.clone();
     // The cluster ends with the command, and the user is there to see an error at once.
     overrides.setString("table.dml-sync", "true");
     overrides.setString("restart-strategy.type", "none");
     overrides.setString("sql-gateway.session.idle-timeout", "0");
+    // A stream that is joined to a snapshot would never see an update.
+    overrides.set(KafkaCatalogFactory.STREAM_TOPICS, true);
     CompletableFuture<Void> planner =
         CompletableFuture.runAsync(SqlSession::loadPlanner, task -> new Thread(task).start());
     LocalFlink flink = LocalFlink.start(workspace, overrides);
@@ -48,7 +63,7 @@ final class SqlSession {
     Session session = sessions.open();
     workspace.add(sessions::stop);
     workspace.add(session);
-    return new SqlSession(flink, session);
+    return new SqlSession(flink, session, workspace.add(flink.watchDroppedRows(notices)));
   }
 
   /** Runs a statement. An INSERT runs to its end; a query's rows are fetched from the result. */
@@ -56,12 +71,24 @@ final class SqlSession {
     if (session.getSessionConfig().containsKey(RUNTIME_MODE.key())) {
       return execute(statement, new Configuration());
     }
-
+    if (!isInStatementSet()) {
+      statementSet.clear();
+    } else if (lastMode.get(RUNTIME_MODE) == RuntimeExecutionMode.STREAMING) {
+      return execute(statement, lastMode);
+    }
     try {
-      return execute(statement, mode(RuntimeExecutionMode.BATCH));
+      Result result = execute(statement, mode(RuntimeExecutionMode.BATCH));
+      statementSet.add(statement);
+      return result;
     } catch (RuntimeException e) {
       if (ExceptionUtils.findThrowableWithMessage(e, NEEDS_STREAMING).isEmpty()) {
         throw e;
+      }
+      if (isInStatementSet()) {
+        // A set is one job, and its earlier INSERTs were planned as batch.
+        session.createExecutor().getSessionContext().disableStatementSet();
+        statementSet.forEach(
+            earlier -> execute(earlier, mode(RuntimeExecutionMode.STREAMING)).close());
       }
       return execute(statement, mode(RuntimeExecutionMode.STREAMING));
     }
@@ -93,10 +120,14 @@ final class SqlSession {
     try {
       ResultFetcher fetcher =
           session.createExecutor(mode).executeStatement(OperationHandle.create(), statement);
-      return new Result(fetcher, settings().get(RUNTIME_MODE) == RuntimeExecutionMode.STREAMING);
+      return new Result(
+          fetcher,
+          settings().get(RUNTIME_MODE) == RuntimeExecutionMode.STREAMING,
+          dropped::reportEnded);
     } catch (RuntimeException e) {
       // Ctrl-C only ends the wait for an INSERT, whose job would go on unseen.
       flink.cancelJobsStartedSince(start);
+      dropped.reportEnded();
       throw e;
     }
   }

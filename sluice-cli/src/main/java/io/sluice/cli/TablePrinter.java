@@ -10,10 +10,16 @@ import org.jline.utils.AttributedString;
 
 /**
  * Prints a result as a table. Flink's printers cut long values short or hold all rows in memory;
- * here the first rows set the widths, and a later value that is wider sticks out.
+ * here the first rows set the widths, and a later or very long value sticks out.
  */
 final class TablePrinter {
   private static final int ROWS_FOR_WIDTHS = 10_000;
+  private static final int CHARACTERS_FOR_WIDTHS = 16 << 20;
+
+  /** One huge value must not make every line as long. */
+  private static final int WIDEST_COLUMN = 1000;
+
+  private record Row(String change, String[] cells) {}
 
   private final Result result;
   private final PrintWriter out;
@@ -32,48 +38,56 @@ final class TablePrinter {
   }
 
   private void print() {
-    List<RowData> first = firstRows();
+    List<Row> first = firstRows();
     if (!result.isQuery() && first.size() == 1 && result.columnNames().length == 1) {
-      String text = result.cells(first.get(0))[0];
+      String text = first.get(0).cells[0];
       if (text.contains("\n")) {
         // A plan or DDL, which is of most use as it is.
         out.println(Terminals.harmless(text));
         return;
       }
     }
-    List<String> header = line("op", result.columnNames());
+    List<String> header = line(new Row("op", result.columnNames()));
     List<List<String>> lines = first.stream().map(this::line).toList();
     int[] widths = header.stream().mapToInt(TablePrinter::width).toArray();
     for (List<String> line : lines) {
-      Arrays.setAll(widths, column -> Math.max(widths[column], width(line.get(column))));
+      Arrays.setAll(
+          widths,
+          column -> Math.max(widths[column], Math.min(width(line.get(column)), WIDEST_COLUMN)));
     }
     printBorder(widths);
     printLine(header, widths);
     printBorder(widths);
     lines.forEach(line -> printLine(line, widths));
     while (result.hasFetched() || (!out.checkError() && result.hasNext())) {
-      printLine(line(result.next()), widths);
+      printLine(line(nextRow()), widths);
     }
     if (!lines.isEmpty()) {
       printBorder(widths);
     }
   }
 
-  private List<RowData> firstRows() {
-    List<RowData> rows = new ArrayList<>();
+  private List<Row> firstRows() {
+    List<Row> rows = new ArrayList<>();
+    long characters = 0;
     while (rows.size() < ROWS_FOR_WIDTHS
+        && characters < CHARACTERS_FOR_WIDTHS
         && (result.isStreaming() && !rows.isEmpty() ? result.hasFetched() : result.hasNext())) {
-      rows.add(result.next());
+      Row row = nextRow();
+      rows.add(row);
+      characters += Stream.of(row.cells).mapToLong(String::length).sum();
     }
     return rows;
   }
 
-  private List<String> line(RowData row) {
-    return line(row.getRowKind().shortString(), result.cells(row));
+  private Row nextRow() {
+    RowData row = result.next();
+    return new Row(row.getRowKind().shortString(), result.cells(row));
   }
 
-  private List<String> line(String change, String[] cells) {
-    return Stream.concat(result.isStreaming() ? Stream.of(change) : Stream.of(), Stream.of(cells))
+  private List<String> line(Row row) {
+    return Stream.concat(
+            result.isStreaming() ? Stream.of(row.change) : Stream.of(), Stream.of(row.cells))
         .map(cell -> Terminals.harmless(cell).replace("\n", "\\n"))
         .toList();
   }

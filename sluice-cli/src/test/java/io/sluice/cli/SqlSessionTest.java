@@ -9,6 +9,7 @@ import io.sluice.localkafka.LocalKafka;
 import io.sluice.script.Catalogs;
 import io.sluice.script.ErrorText;
 import io.sluice.script.SqlScript;
+import io.sluice.testing.ListeningPorts;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,9 +18,13 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.spi.ToolProvider;
 import org.apache.flink.table.client.cli.CliClient;
 import org.apache.flink.table.client.cli.TerminalUtils;
+import org.apache.flink.table.functions.ScalarFunction;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -27,29 +32,28 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SqlSessionTest {
   @TempDir static Path temp;
-  private static Workspace workspace;
+  private static TestSession sql;
   private static SqlSession session;
+  private static Set<Integer> portsBefore;
 
   @BeforeAll
   static void open() throws Exception {
-    Path root = Path.of(System.getProperty("sluice.root"));
-    System.setProperty("sluice.conf", root + "/flink-sql-gateway-conf/src/main/resources");
+    portsBefore = ListeningPorts.of(ProcessHandle.current());
     Path folder = Files.createDirectory(temp.resolve("it's a; folder"));
     Files.writeString(folder.resolve("pets.csv"), "name,legs\ncat,4\nhen,2\n");
-    workspace = new Workspace();
-    session =
-        SqlSession.open(
-            workspace,
+    sql =
+        new TestSession(
             SecretFreeStoreFactory.settings(temp.resolve("store")),
-            Catalogs.of(null, Map.of(), folder));
+            Catalogs.of(null, Map.of(), folder, Map.of()));
+    session = sql.session;
     run("CREATE TEMPORARY TABLE endless (a INT) WITH ('connector' = 'datagen')");
     run("CREATE TEMPORARY TABLE nowhere (a INT) WITH ('connector' = 'blackhole')");
   }
 
   @AfterAll
   static void close() {
-    workspace.close();
-    assertThat(workspace.folder()).doesNotExist();
+    sql.close();
+    assertThat(sql.workspace.folder()).doesNotExist();
   }
 
   @Test
@@ -70,6 +74,71 @@ class SqlSessionTest {
   void valuesAreShownWholeAndCannotSteerTheTerminal() {
     assertThat(run("SELECT REPEAT('x', 500), 'a' || CHR(27) || CHR(10), CAST(NULL AS INT)"))
         .contains("x".repeat(500), "a\\u001b\\n", "<NULL>");
+  }
+
+  @Test
+  void aRowOfManyMegabytesIsShownAndWidensNoOtherLine() {
+    String table =
+        run("SELECT REPEAT('x', CAST(IF(legs = 4, 12000000, 1) AS INT)) FROM pets ORDER BY legs");
+
+    assertThat(table.lines().map(String::length))
+        .containsExactly(1004, 1004, 1004, 1004, 12_000_004, 1004);
+  }
+
+  @Test
+  void aRunningQueryOpensNoPort() throws IOException {
+    try (Result result = session.execute("TABLE endless")) {
+      assertThat(result.hasNext()).isTrue();
+      assertThat(ListeningPorts.of(ProcessHandle.current())).isSubsetOf(portsBefore);
+    }
+  }
+
+  @Test
+  void aFunctionFromAJarReachesTheJob() throws Exception {
+    Path source =
+        Files.writeString(
+            temp.resolve("Twice.java"),
+            "public class Twice extends org.apache.flink.table.functions.ScalarFunction { public Long eval(Long n) { return 2 * n; } }");
+    Path jar = temp.resolve("twice.jar");
+    tool("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), source.toString());
+    tool("jar", "cf", jar.toString(), "-C", temp.toString(), "Twice.class");
+
+    assertThat(
+            run(
+                "CREATE TEMPORARY SYSTEM FUNCTION twice AS 'Twice' USING JAR '%s'; SELECT twice(legs) FROM pets"
+                    .formatted(jar)))
+        .contains(" 8 |", " 4 |");
+  }
+
+  @Test
+  void aStreamingQueryThatRestartsShowsEachRowOnce() {
+    String table =
+        run(
+            """
+            CREATE TEMPORARY TABLE counting (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '200',
+              'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '400', 'scan.parallelism' = '1');
+            CREATE TEMPORARY SYSTEM FUNCTION fails_once AS '%s';
+            SET 'execution.runtime-mode' = 'streaming'; SET 'execution.checkpointing.interval' = '100 ms';
+            SET 'restart-strategy.type' = 'fixed-delay'; SET 'restart-strategy.fixed-delay.delay' = '0 s';
+            SELECT fails_once(n) FROM counting;
+            RESET"""
+                .formatted(FailsOnce.class.getName()));
+
+    assertThat(FailsOnce.FAILED).isTrue();
+    assertThat(table.lines().filter(line -> line.startsWith("| +I")))
+        .hasSize(400)
+        .doesNotHaveDuplicates();
+  }
+
+  public static final class FailsOnce extends ScalarFunction {
+    static final AtomicBoolean FAILED = new AtomicBoolean();
+
+    public Integer eval(Integer n) {
+      if (n == 300 && !FAILED.getAndSet(true)) {
+        throw new IllegalStateException("A passing fault");
+      }
+      return n;
+    }
   }
 
   @Test
@@ -108,6 +177,72 @@ class SqlSessionTest {
       assertThat(result.hasNext()).isTrue();
       assertThat(result.cells(result.next())).containsExactly("1");
     }
+  }
+
+  @Test
+  void whenAStatementStreamsAllItsTopicsDoUnlessHintedOtherwise() {
+    LocalKafka kafka = LocalKafka.shared();
+    String hinted = kafka.newTopic("hinted", 1);
+    String plain = kafka.newTopic("plain", 1);
+    kafka.send(hinted, "a", "b");
+    kafka.send(plain, "a");
+    run(
+        "CREATE CATALOG joined WITH ('type' = 'kafka', 'properties.bootstrap.servers' = '%s', 'properties.group.id' = 'theirs')"
+            .formatted(kafka.bootstrapServers()));
+
+    try (Result result =
+        session.execute(
+            "SELECT p.`offset` FROM joined.kafka.%s /*+ OPTIONS('stream' = 'true') */ h JOIN joined.kafka.%s p USING (`value`)"
+                .formatted(hinted, plain))) {
+      assertThat(result.hasNext()).isTrue();
+      result.next();
+      kafka.send(plain, "b");
+
+      assertThat(result.hasNext()).isTrue();
+      assertThat(result.cells(result.next())).containsExactly("1");
+    }
+    String count = "SELECT COUNT(*) FROM joined.kafka." + plain;
+    assertThat(run(count)).contains(" 2 |");
+    assertThat(
+            run(
+                "SET 'execution.runtime-mode' = 'streaming'; %s /*+ OPTIONS('stream' = 'false') */; RESET 'execution.runtime-mode'"
+                    .formatted(count)))
+        .contains("| +U |", " 2 |");
+    assertThat(run("SELECT group_id FROM joined.`cluster`.consumer_groups"))
+        .doesNotContain("theirs");
+  }
+
+  @Test
+  void aStatementSetStreamsAsAWhole() throws Exception {
+    LocalKafka kafka = LocalKafka.shared();
+    String in = kafka.newTopic("in", 1);
+    String out = kafka.newTopic("out", 1);
+    kafka.send(in, "early");
+    String started =
+        """
+        CREATE CATALOG whole WITH ('type' = 'kafka', 'properties.bootstrap.servers' = '%s');
+        CREATE TEMPORARY TABLE slow WITH ('rows-per-second' = '1') LIKE endless;
+        SET 'table.dml-sync' = 'false';
+        BEGIN STATEMENT SET;
+        INSERT INTO whole.kafka.%s SELECT `key`, `value` FROM whole.kafka.%s;
+        INSERT INTO nowhere TABLE slow;
+        END;
+        RESET 'table.dml-sync'"""
+            .formatted(kafka.bootstrapServers(), out, in);
+    run(started);
+    while (kafka.values(out).isEmpty()) {
+      Thread.sleep(50);
+    }
+    kafka.send(in, "late");
+    while (kafka.values(out).size() < 2) {
+      Thread.sleep(50);
+    }
+
+    assertThat(kafka.values(out)).containsExactly("early", "late");
+    String job =
+        run("SHOW JOBS").lines().filter(line -> line.contains(out)).findAny().orElseThrow();
+    run("STOP JOB '%s'".formatted(job.split("\\|")[1].strip()));
+    awaitJobsRunning(false);
   }
 
   @Test
@@ -178,6 +313,10 @@ class SqlSessionTest {
     assertThat(temp.resolve("store/referring.yaml")).content().contains("/secrets");
     assertThat(temp.resolve("store/telling.yaml")).content().doesNotContain("hunter2");
     assertThat(temp.resolve("store/files.yaml")).doesNotExist();
+
+    // The error's advice.
+    run("ALTER CATALOG telling SET ('password' = '${file:/secrets:password}')");
+    assertThat(temp.resolve("store/telling.yaml")).content().contains("/secrets", "ann");
   }
 
   @Test
@@ -198,6 +337,11 @@ class SqlSessionTest {
         .contains("Column 'wings' not found", " 42 |", "1 row in set");
   }
 
+  private static void tool(String name, String... arguments) {
+    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments))
+        .isZero();
+  }
+
   private static void awaitJobsRunning(boolean running) throws InterruptedException {
     while (run("SHOW JOBS").lines().anyMatch(job -> job.matches(".*nowhere.*RUNNING.*"))
         != running) {
@@ -206,8 +350,6 @@ class SqlSessionTest {
   }
 
   private static String run(String script) {
-    StringWriter text = new StringWriter();
-    ScriptRunner.run(SqlScript.split(script), session, new PrintWriter(text));
-    return text.toString();
+    return sql.run(script);
   }
 }

@@ -41,6 +41,12 @@ final class QueryFlags {
   @Nullable String csv;
 
   @Option(
+      names = "--csv-option",
+      paramLabel = "KEY=VALUE",
+      description = "An option of that catalog, such as csv.header=false. Repeat it for more.")
+  Map<String, String> csvOptions = new LinkedHashMap<>();
+
+  @Option(
       names = {"-e", "--sql"},
       paramLabel = "SQL",
       description = "The query, after any DDL that it needs.")
@@ -126,6 +132,7 @@ final class QueryFlags {
         values.put(key(option), value);
       }
     }
+    csvOptions.forEach((key, value) -> values.put(QuerySettings.CSV + key, value));
     return new QuerySettings(values);
   }
 

@@ -16,10 +16,11 @@ import org.apache.flink.util.TimeUtils;
 
 /** Settings as text, and the query that they describe. */
 final class QuerySettings {
+  static final String CSV = "csv-option.";
   private static final String KAFKA = "kafka.";
   private static final String SINK = "sink.";
   private static final String FLINK = "flink.";
-  static final List<String> PREFIXES = List.of(KAFKA, SINK, FLINK);
+  static final List<String> PREFIXES = List.of(KAFKA, CSV, SINK, FLINK);
 
   private final Map<String, String> values;
 
@@ -50,6 +51,7 @@ final class QuerySettings {
     text("brokers").ifPresent(query::brokers);
     text("checkpoint-location").ifPresent(query::checkpointLocation);
     withPrefix(KAFKA, query::kafkaOption);
+    withPrefix(CSV, query::csvOption);
     withPrefix(SINK, query::sinkOption);
     flinkDefaults.forEach(query::config);
     withPrefix(FLINK, query::config);

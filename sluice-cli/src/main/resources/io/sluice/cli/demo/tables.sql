@@ -5,6 +5,7 @@ USE CATALOG default_catalog;
 CREATE TABLE customers (customer_id BIGINT, country STRING) WITH (
   'connector' = 'kafka-table',
   'properties.bootstrap.servers' = '${brokers}',
+  ${login},
   'topic' = 'customers',
   'format' = 'avro'
 );
@@ -12,6 +13,7 @@ CREATE TABLE customers (customer_id BIGINT, country STRING) WITH (
 CREATE TABLE revenue_topic (country STRING, category STRING, revenue DECIMAL(10, 2)) WITH (
   'connector' = 'kafka-table',
   'properties.bootstrap.servers' = '${brokers}',
+  ${login},
   'topic' = 'revenue',
   'format' = 'json'
 );
