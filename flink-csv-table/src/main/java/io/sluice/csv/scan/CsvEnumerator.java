@@ -16,6 +16,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SplitsAssignment;
@@ -23,6 +25,7 @@ import org.apache.flink.api.connector.source.SupportsBatchSnapshot;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.PendingSplitsCheckpoint;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,19 +54,22 @@ final class CsvEnumerator
   private final Deque<FileSourceSplit> pending;
   private final TakenFiles taken;
   private final boolean restored;
+  private final @Nullable ScanTime time;
   private final Set<Integer> waiting = new LinkedHashSet<>();
 
   /** The new files that may still be growing, as they were at the last look. */
   private Map<Path, FileVersion> unsettled = Map.of();
 
   private boolean looksAgain;
+  private ScanTime.@Nullable Reached announced;
 
   CsvEnumerator(
       SplitEnumeratorContext<FileSourceSplit> context,
       ScanSpec spec,
       ScanPlan plan,
       @Nullable PendingSplitsCheckpoint<FileSourceSplit> stored,
-      CsvSource.Listing listing) {
+      CsvSource.Listing listing,
+      @Nullable WatermarkStrategy<RowData> watermarks) {
     this.context = context;
     this.spec = spec;
     this.plan = plan;
@@ -73,6 +79,13 @@ final class CsvEnumerator
         stored != null ? stored : PendingSplitsCheckpoint.fromCollectionSnapshot(List.of());
     pending = new ArrayDeque<>(TakenFiles.pendingIn(state));
     taken = new TakenFiles(state, spec.changes());
+    time =
+        watermarks == null
+            ? null
+            : new ScanTime(
+                new SplitStarts(spec, plan, watermarks, context::runInCoordinatorThread),
+                listing == CsvSource.Listing.EACH_RUN,
+                this::assign);
   }
 
   /** A bounded scan that is restored only compares the files with its state. */
@@ -97,6 +110,9 @@ final class CsvEnumerator
 
   @Override
   public void start() {
+    if (time != null) {
+      time.addPending(List.copyOf(pending));
+    }
     // Not sooner: Flink loses an error thrown while it restores a new job, which then never ends.
     try {
       firstLook();
@@ -122,7 +138,11 @@ final class CsvEnumerator
 
   private void take(List<FileSourceSplit> files) {
     files.forEach(taken::add);
-    pending.addAll(spec.cut(files, context.currentParallelism()));
+    List<FileSourceSplit> splits = spec.cut(files, context.currentParallelism());
+    pending.addAll(splits);
+    if (time != null) {
+      time.addPending(splits);
+    }
   }
 
   @Override
@@ -137,11 +157,27 @@ final class CsvEnumerator
     for (int i = splits.size() - 1; i >= 0; i--) {
       pending.addFirst(splits.get(i));
     }
+    if (time != null) {
+      time.addPending(splits);
+    }
     assign();
   }
 
   @Override
-  public void addReader(int reader) {}
+  public void addReader(int reader) {
+    announced = null;
+    if (time != null) {
+      // For the splits that it was restored with.
+      context.sendEventToSourceReader(reader, time.limit());
+    }
+  }
+
+  @Override
+  public void handleSourceEvent(int reader, SourceEvent event) {
+    if (time != null && event instanceof ScanTime.Finished split) {
+      time.finished(split);
+    }
+  }
 
   @Override
   public PendingSplitsCheckpoint<FileSourceSplit> snapshotState(long checkpointId) {
@@ -149,7 +185,11 @@ final class CsvEnumerator
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    if (time != null) {
+      time.close();
+    }
+  }
 
   private void looked(@Nullable List<FileSourceSplit> files, @Nullable Throwable error) {
     looksAgain = listing == CsvSource.Listing.CONTINUOUS;
@@ -170,7 +210,8 @@ final class CsvEnumerator
     long restingSince = System.currentTimeMillis() - AT_REST.toMillis();
     Map<Path, FileVersion> changing = new HashMap<>();
     List<FileSourceSplit> settled = new ArrayList<>();
-    for (FileSourceSplit file : taken.newAmong(files)) {
+    List<FileSourceSplit> fresh = taken.newAmong(files);
+    for (FileSourceSplit file : fresh) {
       FileVersion now = FileVersion.of(file);
       if (now.modifiedMillis() < restingSince || now.equals(unsettled.get(file.path()))) {
         settled.add(file);
@@ -180,18 +221,51 @@ final class CsvEnumerator
     }
     unsettled = changing;
     take(settled);
+    if (time != null) {
+      time.setGrowing(fresh.stream().filter(file -> changing.containsKey(file.path())).toList());
+    }
   }
 
   private void assign() {
     waiting.retainAll(context.registeredReaders().keySet());
     for (int reader : List.copyOf(waiting)) {
-      if (!pending.isEmpty()) {
+      if (!pending.isEmpty() && !waitsForStarts()) {
         waiting.remove(reader);
-        context.assignSplits(new SplitsAssignment<>(Map.of(reader, nextSplits())));
-      } else if (!looksAgain) {
-        waiting.remove(reader);
-        context.signalNoMoreSplits(reader);
+        assignTo(reader, nextSplits());
       }
+    }
+    boolean allRead = pending.isEmpty() && waiting.size() == context.currentParallelism();
+    if (time != null && allRead && listing != CsvSource.Listing.ONCE) {
+      announce(time.reached());
+    }
+    // The readers of a run until now all end with the same watermark.
+    boolean timeIsOpen =
+        time != null && listing == CsvSource.Listing.EACH_RUN && (!allRead || time.isSearching());
+    if (pending.isEmpty() && !looksAgain && !timeIsOpen) {
+      waiting.forEach(context::signalNoMoreSplits);
+      waiting.clear();
+    }
+  }
+
+  /** Of few splits each may be large, and time would stand still all through the first. */
+  private boolean waitsForStarts() {
+    return time != null
+        && pending.size() <= FILES_PER_REQUEST
+        && !time.knowsStartOf(pending.getFirst());
+  }
+
+  private void assignTo(int reader, List<FileSourceSplit> splits) {
+    if (time != null) {
+      time.assigned(splits);
+      context.sendEventToSourceReader(reader, time.limit());
+    }
+    context.assignSplits(new SplitsAssignment<>(Map.of(reader, splits)));
+  }
+
+  private void announce(ScanTime.Reached reached) {
+    if (announced == null || reached.watermark() > announced.watermark()) {
+      announced = reached;
+      waiting.forEach(reader -> context.sendEventToSourceReader(reader, reached));
     }
   }
 

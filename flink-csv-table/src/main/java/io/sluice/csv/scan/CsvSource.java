@@ -18,6 +18,7 @@ import org.apache.flink.connector.file.src.PendingSplitsCheckpoint;
 import org.apache.flink.connector.file.src.PendingSplitsCheckpointSerializer;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's files as a Flink source, with the splits and the stored state of Flink's FileSource.
@@ -38,21 +39,27 @@ final class CsvSource
 
   private final ScanSpec spec;
   private final ScanPlan plan;
+  private final @Nullable ReaderTime time;
   private final Listing listing;
 
-  CsvSource(ScanSpec spec, ScanPlan plan) {
-    this(spec, plan, spec.monitorInterval() == null ? Listing.ONCE : Listing.CONTINUOUS);
+  /**
+   * @param time null if the table has no watermark; else it must be the operator's strategy too
+   */
+  CsvSource(ScanSpec spec, ScanPlan plan, @Nullable ReaderTime time) {
+    this(spec, plan, time, spec.monitorInterval() == null ? Listing.ONCE : Listing.CONTINUOUS);
   }
 
-  private CsvSource(ScanSpec spec, ScanPlan plan, Listing listing) {
+  private CsvSource(ScanSpec spec, ScanPlan plan, @Nullable ReaderTime time, Listing listing) {
     this.spec = spec;
     this.plan = plan;
+    this.time = time;
     this.listing = listing;
   }
 
   @Override
   public CsvSource untilNow() throws IOException {
-    return new CsvSource(spec, plan, spec.files().isOneFile() ? Listing.ONCE : Listing.EACH_RUN);
+    return new CsvSource(
+        spec, plan, time, spec.files().isOneFile() ? Listing.ONCE : Listing.EACH_RUN);
   }
 
   @Override
@@ -63,19 +70,30 @@ final class CsvSource
   @Override
   public SourceReader<RowData, FileSourceSplit> createReader(SourceReaderContext context) {
     ScanGate<RawRecord> gate = spec.gate(plan.limit(), context.metricGroup());
-    return new GatedReader<>(new CsvSourceReader(spec, plan, gate, context), gate);
+    gate.countSkippedIn(context);
+    if (time != null && listing == Listing.CONTINUOUS) {
+      time.allowIdleness();
+    }
+    return new GatedReader<>(new CsvSourceReader(spec, plan, gate, time, context), gate);
   }
 
   @Override
   public CsvEnumerator createEnumerator(SplitEnumeratorContext<FileSourceSplit> context) {
-    return new CsvEnumerator(context, spec, plan, null, listing);
+    return enumerator(context, null);
   }
 
   @Override
   public CsvEnumerator restoreEnumerator(
       SplitEnumeratorContext<FileSourceSplit> context,
       PendingSplitsCheckpoint<FileSourceSplit> state) {
-    return new CsvEnumerator(context, spec, plan, state, listing);
+    return enumerator(context, state);
+  }
+
+  private CsvEnumerator enumerator(
+      SplitEnumeratorContext<FileSourceSplit> context,
+      @Nullable PendingSplitsCheckpoint<FileSourceSplit> state) {
+    return new CsvEnumerator(
+        context, spec, plan, state, listing, time == null ? null : time.tableStrategy());
   }
 
   @Override

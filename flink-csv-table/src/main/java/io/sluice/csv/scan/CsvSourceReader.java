@@ -1,12 +1,18 @@
 package io.sluice.csv.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.core.scan.ScanGate;
 import io.sluice.core.scan.ScanPlan;
 import io.sluice.csv.read.FileMetadata;
 import io.sluice.csv.read.RawRecord;
 import io.sluice.csv.read.RowReader;
+import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.base.source.reader.RecordEmitter;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
@@ -22,21 +28,33 @@ final class CsvSourceReader
         RawRecord, RowData, FileSourceSplit, FileSourceSplitState<FileSourceSplit>> {
 
   private final LastingFetcher fetcher;
-  private @Nullable LingeringOutput output;
+  private final Emitter emitter;
+  private final @Nullable ReaderTime time;
 
   CsvSourceReader(
-      ScanSpec spec, ScanPlan plan, ScanGate<RawRecord> gate, SourceReaderContext context) {
+      ScanSpec spec,
+      ScanPlan plan,
+      ScanGate<RawRecord> gate,
+      @Nullable ReaderTime time,
+      SourceReaderContext context) {
     this(
         new LastingFetcher(
             () -> new BlockFetcher(spec, plan.metadataKeys().contains(FileMetadata.LINE.key())),
             context.getConfiguration()),
-        new RowReader(spec.table(), plan, gate),
+        new Emitter(new RowReader(spec.table(), plan, gate)),
+        time,
         context);
   }
 
-  private CsvSourceReader(LastingFetcher fetcher, RowReader rows, SourceReaderContext context) {
-    super(fetcher, emitter(rows), context.getConfiguration(), context);
+  private CsvSourceReader(
+      LastingFetcher fetcher,
+      Emitter emitter,
+      @Nullable ReaderTime time,
+      SourceReaderContext context) {
+    super(fetcher, emitter, context.getConfiguration(), context);
     this.fetcher = fetcher;
+    this.emitter = emitter;
+    this.time = time;
   }
 
   @Override
@@ -45,12 +63,29 @@ final class CsvSourceReader
   }
 
   @Override
-  public InputStatus pollNext(ReaderOutput<RowData> given) throws Exception {
-    // The base class calls this method again, with the output that it was given.
-    if (output == null || (given != output && !output.wraps(given))) {
-      output = new LingeringOutput(given);
+  public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
+    if (emitter.output != output) {
+      emitter.output = output;
+      if (time != null) {
+        time.emitTo(output);
+      }
     }
     return super.pollNext(output);
+  }
+
+  @Override
+  public void addSplits(List<FileSourceSplit> splits) {
+    super.addSplits(splits);
+    if (time != null) {
+      time.splitsAdded(splits.size());
+    }
+  }
+
+  @Override
+  public void handleSourceEvents(SourceEvent event) {
+    if (time != null) {
+      time.handle(event);
+    }
   }
 
   @Override
@@ -61,6 +96,12 @@ final class CsvSourceReader
 
   @Override
   protected void onSplitFinished(Map<String, FileSourceSplitState<FileSourceSplit>> finished) {
+    if (time != null) {
+      for (FileSourceSplitState<FileSourceSplit> split : finished.values()) {
+        context.sendSourceEventToCoordinator(
+            new ScanTime.Finished(split.toFileSourceSplit().path(), time.splitFinished()));
+      }
+    }
     requestIfIdle();
   }
 
@@ -80,14 +121,27 @@ final class CsvSourceReader
     }
   }
 
-  private static RecordEmitter<RawRecord, RowData, FileSourceSplitState<FileSourceSplit>> emitter(
-      RowReader rows) {
-    return (record, output, state) -> {
+  /** Writes to the reader's own output, since {@link ReaderTime} keeps the splits' time. */
+  private static final class Emitter
+      implements RecordEmitter<RawRecord, RowData, FileSourceSplitState<FileSourceSplit>> {
+    private final RowReader rows;
+    @Nullable SourceOutput<RowData> output;
+
+    Emitter(RowReader rows) {
+      this.rows = rows;
+    }
+
+    @Override
+    public void emitRecord(
+        RawRecord record,
+        SourceOutput<RowData> ofSplit,
+        FileSourceSplitState<FileSourceSplit> state)
+        throws IOException {
       RowData row = rows.read(record);
       if (row != null) {
-        output.collect(row);
+        requireNonNull(output).collect(row);
       }
       state.setOffset(record.block().nextOffset());
-    };
+    }
   }
 }

@@ -75,14 +75,16 @@ public final class CsvTableSource extends PushDownSource
 
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-    CsvSource source = new CsvSource(spec, plan());
+    ReaderTime time = hasWatermarks() ? new ReaderTime(watermarks()) : null;
+    CsvSource source = new CsvSource(spec, plan(), time);
     TypeInformation<RowData> type = InternalTypeInfo.of(plan().producedType());
     return new DataStreamScanProvider() {
       @Override
       public DataStream<RowData> produceDataStream(
           ProviderContext provider, StreamExecutionEnvironment environment) {
         DataStreamSource<RowData> stream =
-            environment.fromSource(source, watermarks(), asSummaryString(), type);
+            environment.fromSource(
+                source, time == null ? watermarks() : time, asSummaryString(), type);
         provider.generateUid("csv").ifPresent(stream::uid);
         return result(stream);
       }
@@ -94,8 +96,7 @@ public final class CsvTableSource extends PushDownSource
 
       @Override
       public Optional<Integer> getParallelism() {
-        // A reader that waits for a file holds event time back. If it were marked idle instead, the
-        // rows of its next file could be late.
+        // A reader that waits for a file holds event time back until the others have read theirs.
         boolean oneReader = spec.monitorInterval() != null && hasWatermarks();
         return options
             .getOptional(FactoryUtil.SOURCE_PARALLELISM)

@@ -125,7 +125,7 @@ class CsvEnumeratorTest {
 
   private CsvSource source(String... options) {
     ScanSpec spec = new Csv(folder, "n INT", options).spec(folder);
-    return new CsvSource(spec, ScanPlan.of(spec.table().type()));
+    return new CsvSource(spec, ScanPlan.of(spec.table().type()), null);
   }
 
   private PendingSplitsCheckpoint<FileSourceSplit> drain(CsvSource source, CsvEnumerator enumerator)
