@@ -11,11 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.types.Row;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 public class OnceTest {
   private static final String WINDOWS =
@@ -80,12 +83,57 @@ public class OnceTest {
 
   @Test
   void aRunClosesTheWindowsThatItsRecordsHavePassedAndNoOthers() throws Exception {
-    orders.send(0, "a 1", "a 12").send(1, "a 2");
+    orders.send(0, "a 1", "a 12").send(1, "a 2", "a 11");
     once(toJson(orders.query(WINDOWS)));
     assertThat(output()).containsExactly("0, 2");
     orders.send(1, "a 15", "a 21");
     once(toJson(orders.query(WINDOWS, "parallelism.default", "4")));
-    assertThat(output()).containsExactlyInAnyOrder("0, 2", "10, 2");
+    assertThat(output()).containsExactlyInAnyOrder("0, 2", "10, 3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, on-periodic", "1, on-event", "3, on-event"})
+  void aPartitionThatIsBehindHoldsTheWatermark(String parallelism, String emits) throws Exception {
+    String sql =
+        WINDOWS.replace(
+            "TABLE orders",
+            "(SELECT * FROM orders /*+ OPTIONS('scan.watermark.emit.strategy' = '%s', 'properties.max.poll.records' = '5') */)"
+                .formatted(emits));
+    orders.send(0, seconds(0, 13)).send(1, seconds(0, 45));
+    once(toJson(orders.query(sql, "parallelism.default", parallelism)));
+    assertThat(output()).containsExactly("0, 20");
+
+    orders.send(0, seconds(13, 52)).send(1, seconds(45, 59));
+    once(toJson(orders.query(sql, "parallelism.default", parallelism)));
+    assertThat(output()).containsExactlyInAnyOrder("0, 20", "10, 20", "20, 20", "30, 20", "40, 20");
+  }
+
+  @Test
+  void soDoesATableThatIsBehindWhateverItsIdleTimeout() throws Exception {
+    Orders others = Orders.create();
+    Sql sql =
+        Sql.streaming(
+                "table.exec.source.idle-timeout",
+                "1 ms",
+                "pipeline.auto-watermark-interval",
+                "5 ms")
+            .run(orders.ddl())
+            .run(others.ddl().replace("TABLE orders", "TABLE others"))
+            .run("CREATE VIEW all_orders AS SELECT * FROM orders UNION ALL SELECT * FROM others");
+    Table windows = sql.tables().sqlQuery(WINDOWS.replace("TABLE orders", "TABLE all_orders"));
+    orders.send(0, seconds(0, 35));
+    others.send(0, seconds(0, 13));
+    once(toJson(StreamingQuery.of(windows)));
+    assertThat(output()).containsExactly("0, 20");
+
+    orders.send(0, "a 35");
+    others.send(0, seconds(13, 35));
+    once(toJson(StreamingQuery.of(windows)));
+    assertThat(output()).containsExactlyInAnyOrder("0, 20", "10, 20", "20, 20");
+  }
+
+  private static String[] seconds(int from, int until) {
+    return IntStream.range(from, until).mapToObj(second -> "a " + second).toArray(String[]::new);
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.sluice.query.source;
 
 import java.util.ArrayList;
-import java.util.Objects;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.TimestampAssignerSupplier;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -13,9 +12,9 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A watermark strategy that can give the watermark of the latest row read so far. Flink emits
- * watermarks on a timer and forgets finished splits, so a short run might otherwise close no
- * window.
+ * The watermark strategy of a source that reads until now. It can give the lowest watermark of the
+ * splits that gave rows, at once: Flink emits on a timer, so a short run might close no window.
+ * Every split has an end, so none is idle before it.
  */
 final class FinalWatermark<T> implements WatermarkStrategy<T> {
   private static final long serialVersionUID = 1L;
@@ -23,9 +22,7 @@ final class FinalWatermark<T> implements WatermarkStrategy<T> {
   private final WatermarkStrategy<T> strategy;
 
   /** Empty until this is deserialized in a task, where the operator and the source share it. */
-  private final ArrayList<Tracked> generators = new ArrayList<>();
-
-  private long greatest = Long.MIN_VALUE;
+  private final ArrayList<Tracked> withRows = new ArrayList<>();
 
   FinalWatermark(WatermarkStrategy<T> strategy) {
     this.strategy = strategy;
@@ -34,9 +31,7 @@ final class FinalWatermark<T> implements WatermarkStrategy<T> {
   @Override
   public WatermarkGenerator<T> createWatermarkGenerator(
       WatermarkGeneratorSupplier.Context context) {
-    Tracked generator = new Tracked(strategy.createWatermarkGenerator(context));
-    generators.add(generator);
-    return generator;
+    return new Tracked(strategy.createWatermarkGenerator(context));
   }
 
   @Override
@@ -44,27 +39,46 @@ final class FinalWatermark<T> implements WatermarkStrategy<T> {
     return strategy.createTimestampAssigner(context);
   }
 
+  /** A split that waited for a finished one to catch up would never end. */
   @Override
   public WatermarkAlignmentParams getAlignmentParameters() {
-    return strategy.getAlignmentParameters();
+    return WatermarkAlignmentParams.WATERMARK_ALIGNMENT_DISABLED;
+  }
+
+  boolean sawRows() {
+    return !withRows.isEmpty();
   }
 
   void emitTo(WatermarkOutput output) {
-    generators.forEach(generator -> generator.onPeriodicEmit(output));
-    output.emitWatermark(new Watermark(greatest));
+    withRows.stream()
+        .mapToLong(Tracked::latest)
+        .min()
+        .ifPresent(lowest -> output.emitWatermark(new Watermark(lowest)));
   }
 
   /** Notes the watermarks that a generator emits. */
   private final class Tracked implements WatermarkGenerator<T>, WatermarkOutput {
     private final WatermarkGenerator<T> generator;
     private @Nullable WatermarkOutput target;
+    private boolean hasRows;
+    private long latest = Long.MIN_VALUE;
 
     Tracked(WatermarkGenerator<T> generator) {
       this.generator = generator;
     }
 
+    long latest() {
+      target = null;
+      generator.onPeriodicEmit(this);
+      return latest;
+    }
+
     @Override
     public void onEvent(T event, long timestamp, WatermarkOutput output) {
+      if (!hasRows) {
+        hasRows = true;
+        withRows.add(this);
+      }
       target = output;
       generator.onEvent(event, timestamp, this);
     }
@@ -77,18 +91,16 @@ final class FinalWatermark<T> implements WatermarkStrategy<T> {
 
     @Override
     public void emitWatermark(Watermark watermark) {
-      greatest = Math.max(greatest, watermark.getTimestamp());
-      Objects.requireNonNull(target).emitWatermark(watermark);
+      latest = Math.max(latest, watermark.getTimestamp());
+      if (target != null) {
+        target.emitWatermark(watermark);
+      }
     }
 
     @Override
-    public void markIdle() {
-      Objects.requireNonNull(target).markIdle();
-    }
+    public void markIdle() {}
 
     @Override
-    public void markActive() {
-      Objects.requireNonNull(target).markActive();
-    }
+    public void markActive() {}
   }
 }

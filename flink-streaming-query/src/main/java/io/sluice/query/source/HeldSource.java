@@ -50,17 +50,17 @@ class HeldSource<T, SplitT extends SourceSplit, StateT> implements Source<T, Spl
   @Override
   public SourceReader<T, SplitT> createReader(SourceReaderContext readerContext) throws Exception {
     ObservedContext context = new ObservedContext((RichSourceReaderContext) readerContext);
+    SourceReader<T, SplitT> reader = source.createReader(context);
     return new HeldReader<>(
-        source.createReader(context),
+        finalWatermark == null ? reader : new TimeHoldingReader<>(reader),
         new ReaderReport(context, number),
         output -> advanceTime(output, context));
   }
 
   private void advanceTime(WatermarkOutput output, SourceReaderContext context) {
-    long records = context.metricGroup().getIOMetricGroup().getNumRecordsInCounter().getCount();
     if (finalWatermark == null) {
       output.emitWatermark(Watermark.MAX_WATERMARK);
-    } else if (records == 0 && context.currentParallelism() > 1) {
+    } else if (!finalWatermark.sawRows() && context.currentParallelism() > 1) {
       output.markIdle();
     } else {
       finalWatermark.emitTo(output);
