@@ -3,7 +3,6 @@ package io.sluice.query;
 import static io.sluice.query.Refusals.require;
 
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +40,7 @@ record Settings(
     for (String option : sinkOptions.keySet()) {
       require(
           sink == SinkType.KAFKA
-              || (EnumSet.of(SinkType.PARQUET, SinkType.ORC, SinkType.CSV).contains(sink)
-                  && option.startsWith(sink + ".")),
+              || (sink.writesFiles() && sink != SinkType.TEXT && option.startsWith(sink + ".")),
           "The %s sink has no option '%s'.",
           sink,
           option);

@@ -12,12 +12,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.orc.OrcFile;
-import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
 
 /** Reads the sinks' output back with other code than wrote it, as lines such as {@code a, 1}. */
 final class Readers {
@@ -62,24 +58,9 @@ final class Readers {
   }
 
   private static List<String> orc(Path file) throws IOException {
-    Reader reader =
-        OrcFile.createReader(
-            new org.apache.hadoop.fs.Path(file.toUri()),
-            OrcFile.readerOptions(new Configuration()));
-    VectorizedRowBatch batch = reader.getSchema().createRowBatch();
-    List<String> rows = new ArrayList<>();
-    try (RecordReader records = reader.rows()) {
-      while (records.nextBatch(batch)) {
-        for (int row = 0; row < batch.size; row++) {
-          StringBuilder text = new StringBuilder();
-          for (int column = 0; column < batch.numCols; column++) {
-            batch.cols[column].stringifyValue(text.append(column == 0 ? "" : ", "), row);
-          }
-          rows.add(text.toString().replace("\"", ""));
-        }
-      }
-    }
-    return rows;
+    return OrcRows.read(file).stream()
+        .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining(", ")))
+        .toList();
   }
 
   /** The rows of a table drawn on the console. */

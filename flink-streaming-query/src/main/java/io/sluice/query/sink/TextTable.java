@@ -1,15 +1,19 @@
 package io.sluice.query.sink;
 
 import java.io.Serializable;
+import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -17,7 +21,6 @@ import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
-import org.apache.flink.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +94,26 @@ public record TextTable(List<String> columns, boolean marksChanges, ZoneId zone)
       return text(LocalDateTime.ofInstant(instant, zone));
     } else if (value instanceof LocalDateTime time) {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
+    } else if (value instanceof LocalTime time) {
+      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    } else if (value instanceof Row row) {
+      return listed(row.getArity(), row::getField, "(", ")");
+    } else if (value.getClass().isArray()) {
+      return listed(Array.getLength(value), i -> Array.get(value, i), "[", "]");
+    } else if (value instanceof List<?> list) {
+      return listed(list.size(), list::get, "[", "]");
+    } else if (value instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .map(entry -> text(entry.getKey()) + "=" + text(entry.getValue()))
+          .collect(Collectors.joining(", ", "{", "}"));
     }
-    return StringUtils.arrayAwareToString(value);
+    return value.toString();
+  }
+
+  private String listed(
+      int count, IntFunction<@Nullable Object> values, String open, String close) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> text(values.apply(i)))
+        .collect(Collectors.joining(", ", open, close));
   }
 }
