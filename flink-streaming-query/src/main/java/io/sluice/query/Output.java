@@ -12,6 +12,7 @@ import io.sluice.query.sink.Publisher;
 import io.sluice.query.sink.RowOrder;
 import io.sluice.query.sink.TextTable;
 import io.sluice.query.sink.WholeResult;
+import io.sluice.query.state.Fence;
 import io.sluice.query.state.Folders;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -98,7 +99,7 @@ final class Output {
   }
 
   /** Returns the last steps of the job. */
-  List<Transformation<?>> attach(ConsoleSpool spool) throws IOException {
+  List<Transformation<?>> attach(ConsoleSpool spool, Fence fence) throws IOException {
     if (settings.sink() == SinkType.KAFKA) {
       return tables.getPlanner().translate(List.of(kafkaInsert()));
     }
@@ -109,7 +110,7 @@ final class Output {
           rows -> spool.write(table.draw(rows)), settings.trigger() == Trigger.CONTINUOUS);
     }
     if (settings.mode() == OutputMode.COMPLETE) {
-      return publishing(files().replacing(rowType), false);
+      return publishing(files().replacing(rowType, fence), false);
     }
     DataStream<RowData> rows =
         tables.toDataStream(query, DataTypeUtils.toInternalDataType(rowType));

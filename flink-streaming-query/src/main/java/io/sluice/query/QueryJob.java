@@ -104,7 +104,7 @@ final class QueryJob {
     // The kafka sink notes, as it is planned, which state it starts from.
     configure(location, state);
     ConsoleSpool spool = new ConsoleSpool(location.consoleFolder());
-    List<Transformation<?>> sinks = output.attach(spool);
+    List<Transformation<?>> sinks = output.attach(spool, location.fence());
     // Planning copies the session's settings over ours.
     configure(location, state);
     StreamGraph graph = streams.generateStreamGraph(sinks);
@@ -120,11 +120,18 @@ final class QueryJob {
     return RunningQuery.watch(
         job,
         new Run(
-            location, output, spool, console, held.awaited(), watermarkInterval.multipliedBy(2)));
+            location,
+            output,
+            spool,
+            console,
+            held.awaited(),
+            watermarkInterval.multipliedBy(2),
+            !Cluster.isRemote(config)));
   }
 
   private JobClient execute(StreamGraph graph, CheckpointLocation location, boolean endsByItself)
       throws Exception {
+    location.fence().check();
     if (endsByItself) {
       location.markEnding();
     }
@@ -163,6 +170,7 @@ final class QueryJob {
         .set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM)
         .set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, false)
         .removeConfig(StateRecoveryOptions.SAVEPOINT_PATH);
+    location.fenceCheckpoints(config);
     if (state != null) {
       config.set(StateRecoveryOptions.SAVEPOINT_PATH, state);
     }

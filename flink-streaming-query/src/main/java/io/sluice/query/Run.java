@@ -10,6 +10,7 @@ import java.util.function.Consumer;
  *
  * @param sources the number of sources whose end ends the run; 0 if only a stop does
  * @param settling the time for watermarks to follow the last row
+ * @param inProcess whether the job shares the client's heap
  */
 record Run(
     CheckpointLocation location,
@@ -17,4 +18,5 @@ record Run(
     ConsoleSpool spool,
     Consumer<String> console,
     int sources,
-    Duration settling) {}
+    Duration settling,
+    boolean inProcess) {}

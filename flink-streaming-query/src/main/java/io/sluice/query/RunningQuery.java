@@ -33,6 +33,7 @@ public final class RunningQuery implements AutoCloseable {
   private final CompletableFuture<JobExecutionResult> result;
   private final CompletableFuture<Void> termination = new CompletableFuture<>();
   private final ProgressMeter meter = new ProgressMeter();
+  private final @Nullable HeapWatch heap;
   private volatile @Nullable Instant stopAt;
   private @Nullable CompletableFuture<String> savepoint;
 
@@ -40,6 +41,7 @@ public final class RunningQuery implements AutoCloseable {
     this.job = job;
     this.run = run;
     result = job.getJobExecutionResult();
+    heap = run.inProcess() ? new HeapWatch() : null;
   }
 
   static RunningQuery watch(JobClient job, Run run) {
@@ -93,6 +95,7 @@ public final class RunningQuery implements AutoCloseable {
       } finally {
         endJob();
       }
+      location.fence().check();
       if (result.handle((ended, error) -> isJobsOwn(error)).join()) {
         location.clearEnding();
       }
@@ -106,7 +109,8 @@ public final class RunningQuery implements AutoCloseable {
       location.prune();
       run.output().tidyAfterCleanStop();
     } catch (Throwable error) {
-      termination.completeExceptionally(ExceptionUtils.stripExecutionException(error));
+      Throwable cause = ExceptionUtils.stripExecutionException(error);
+      termination.completeExceptionally(heap == null ? cause : heap.explain(cause));
     }
     termination.complete(null);
   }
@@ -119,7 +123,10 @@ public final class RunningQuery implements AutoCloseable {
   private void follow() throws Exception {
     CompletableFuture<Map<String, Object>> report = null;
     Instant asked = Instant.EPOCH;
-    while (!result.isDone()) {
+    while (!result.isDone() && !run.location().isLost()) {
+      if (heap != null) {
+        heap.check();
+      }
       run.spool().drainTo(run.console());
       Instant now = Instant.now();
       if (report == null && now.isAfter(asked.plusMillis(REPORT_MILLIS))) {

@@ -40,6 +40,20 @@ class FileSinksTest {
   }
 
   @Test
+  void aQueryThatResumesWithAnotherPathWritesThere() throws Exception {
+    Orders orders = Orders.create();
+    for (String path : List.of("old", "new", "old")) {
+      orders.send(0, path + " 1");
+      once(
+          toFiles(orders.query("SELECT shop FROM orders"), "any")
+              .sink(SinkType.TEXT)
+              .path(folder.resolve(path).toString()));
+    }
+    assertThat(Readers.read(SinkType.TEXT, folder.resolve("old"))).containsExactly("old", "old");
+    assertThat(Readers.read(SinkType.TEXT, folder.resolve("new"))).containsExactly("new");
+  }
+
+  @Test
   void parquetIsTheDefaultAndKeepsTypes() throws Exception {
     Orders orders = Orders.create().send(0, "null 61");
     String sql =
@@ -54,7 +68,7 @@ class FileSinksTest {
                     + "/parquet/*.parquet'"))
         .containsExactly("null, 1970-01-01 00:01:01, 1.50, [61, 2]");
     assertThat(Readers.read(SinkType.ORC, folder.resolve("orc")))
-        .containsExactly("null, 1970-01-01 00:01:01.0, 1970-01-01 00:01:01.0, 1.5, [61, 2]");
+        .containsExactly("null, 1970-01-01T00:01:01, 1970-01-01T00:01:01, 1.5, [61, 2]");
   }
 
   @Test

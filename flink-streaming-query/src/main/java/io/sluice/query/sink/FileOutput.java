@@ -1,5 +1,6 @@
 package io.sluice.query.sink;
 
+import io.sluice.query.state.Fence;
 import io.sluice.query.state.Folders;
 import java.io.IOException;
 import java.io.Serializable;
@@ -11,7 +12,6 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.fs.RecoverableFsDataOutputStream;
 import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
-import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.conversion.DataStructureConverter;
@@ -40,13 +40,13 @@ public final class FileOutput implements Serializable {
   /** Adds a file for each checkpoint that brought rows. */
   public FileSink<RowData> appending(String queryId) {
     return FileSink.forBulkFormat(folder, format)
-        .withBucketAssigner(new BasePathBucketAssigner<>())
+        .withBucketAssigner(new OwnFolder(folder))
         .withOutputFileConfig(new OutputFileConfig("part-" + queryId, extension))
         .build();
   }
 
   /** Replaces the one file {@code result.*} with each batch. */
-  public Publisher replacing(DataType rowType) {
+  public Publisher replacing(DataType rowType, Fence fence) {
     if (!REPLACING_SCHEMES.contains(folder.toUri().getScheme())) {
       throw new ValidationException(
           "A file on %s cannot be replaced in one step, which the output mode complete needs. Use a local, mounted, s3 or gs folder, or the output mode update with the kafka sink."
@@ -64,7 +64,9 @@ public final class FileOutput implements Serializable {
           writer.addElement((RowData) converter.toInternal(row));
         }
         writer.finish();
-        out.closeForCommit().commit();
+        RecoverableFsDataOutputStream.Committer whole = out.closeForCommit();
+        fence.check();
+        whole.commit();
       }
     };
   }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.table.api.ValidationException;
@@ -20,6 +21,7 @@ import org.apache.flink.table.api.ValidationException;
  * <pre>
  * query      the layout's version, the query's id, and its fingerprint
  * lock
+ * holder     on a remote file system, the run that has the lock
  * state/     Flink's savepoints, and a folder of checkpoints for each job
  * console/   tables on their way to the console
  * ending     there while a job runs that will end by itself; the id of the state it began with
@@ -53,7 +55,7 @@ public final class CheckpointLocation implements Closeable {
           "The checkpoint location " + folder + " holds other files. Give a new or empty folder.");
     }
     root.getFileSystem().mkdirs(root);
-    Optional<Closeable> lock =
+    Optional<? extends Closeable> lock =
         root.getFileSystem().isDistributedFS()
             ? Lease.tryLock(lockFile, LEASE_PERIOD)
             : LocalLock.tryLock(java.nio.file.Path.of(lockFile.getPath()));
@@ -76,6 +78,22 @@ public final class CheckpointLocation implements Closeable {
   private static boolean isHidden(FileStatus entry) {
     return entry.getPath().getName().startsWith(".")
         || entry.getPath().getName().equals("lost+found");
+  }
+
+  public Fence fence() {
+    return lock instanceof Lease lease ? lease.holder() : Fence.NONE;
+  }
+
+  /** Whether another run is known to have taken over. Unlike the fence, this reads nothing. */
+  public boolean isLost() {
+    return lock instanceof Lease lease && lease.isLost();
+  }
+
+  /** Has a job complete its checkpoints only while this run holds the location. */
+  public void fenceCheckpoints(Configuration job) {
+    if (lock instanceof Lease lease) {
+      FencedCheckpoints.use(job, lease.holder());
+    }
   }
 
   /** The id of the query that has run here, if one has. */
@@ -143,6 +161,8 @@ public final class CheckpointLocation implements Closeable {
 
   /** Deletes the savepoints and the jobs' folders that hold none of the newest states. */
   public void prune() throws IOException {
+    // Listed first, so that a stall cannot put the states of a later run among them.
+    List<FileStatus> entries = Folders.list(stateFolder());
     Set<String> kept = new HashSet<>();
     states().stream()
         .limit(STATES_KEPT)
@@ -150,7 +170,8 @@ public final class CheckpointLocation implements Closeable {
             state ->
                 kept.addAll(
                     List.of(state.folder().getName(), state.folder().getParent().getName())));
-    for (FileStatus entry : Folders.list(stateFolder())) {
+    fence().check();
+    for (FileStatus entry : entries) {
       if (!kept.contains(entry.getPath().getName())) {
         // May fail while Flink is deleting the same files. Then the next run takes what is left.
         entry.getPath().getFileSystem().delete(entry.getPath(), true);

@@ -19,32 +19,37 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A lock for file systems that have none: its holder keeps rewriting a file, and a file that stays
- * the same for several periods was left by a run that died. It compares no clocks.
+ * the same for several periods was left by a run that died. It compares no clocks. A run that only
+ * stalled finds another in the {@link Holder} when it wakes.
  */
 final class Lease implements Closeable {
   private static final int PERIODS_TO_EXPIRE = 5;
   private static final long LOOK_MILLIS = 500;
 
   private final Path file;
+  private final Holder holder;
   private final ScheduledExecutorService renewals =
       Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("sluice-lease"));
 
-  private Lease(Path file) {
+  private volatile boolean lost;
+
+  private Lease(Path file, Holder holder) {
     this.file = file;
+    this.holder = holder;
   }
 
-  static Optional<Closeable> tryLock(Path file, Duration period)
+  static Optional<Lease> tryLock(Path file, Duration period)
       throws IOException, InterruptedException {
     if (Folders.exists(file)
         && !staysFor(file, Folders.read(file), period.multipliedBy(PERIODS_TO_EXPIRE))) {
       return Optional.empty();
     }
     // Of two runs that start together, the one that wrote last goes on.
-    if (!staysFor(file, renew(file), period)) {
+    if (!staysFor(file, writeNewToken(file), period)) {
       return Optional.empty();
     }
-    Lease lease = new Lease(file);
-
+    Path holderFile = new Path(file.getParent(), Holder.FILE_NAME);
+    Lease lease = new Lease(file, new Holder(holderFile, writeNewToken(holderFile)));
     lease.renewals.scheduleWithFixedDelay(lease::keep, 0, period.toMillis(), TimeUnit.MILLISECONDS);
     return Optional.of(lease);
   }
@@ -60,7 +65,7 @@ final class Lease implements Closeable {
     return true;
   }
 
-  private static String renew(Path file) throws IOException {
+  private static String writeNewToken(Path file) throws IOException {
     String token = UUID.randomUUID().toString();
     try (OutputStream out = file.getFileSystem().create(file, FileSystem.WriteMode.OVERWRITE)) {
       out.write(token.getBytes(UTF_8));
@@ -68,9 +73,21 @@ final class Lease implements Closeable {
     return token;
   }
 
+  Holder holder() {
+    return holder;
+  }
+
+  /** As of the last renewal. */
+  boolean isLost() {
+    return lost;
+  }
+
   private void keep() {
     try {
-      renew(file);
+      lost = lost || !holder.isCurrent();
+      if (!lost) {
+        writeNewToken(file);
+      }
     } catch (IOException e) {
       LoggerFactory.getLogger(Lease.class).warn("Could not renew the lock {}", file, e);
     }
@@ -79,6 +96,9 @@ final class Lease implements Closeable {
   @Override
   public void close() throws IOException {
     ExecutorUtils.gracefulShutdown(10, TimeUnit.SECONDS, renewals);
-    Folders.delete(file);
+    if (holder.isCurrent()) {
+      Folders.delete(holder.file());
+      Folders.delete(file);
+    }
   }
 }
