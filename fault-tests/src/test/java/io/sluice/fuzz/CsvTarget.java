@@ -106,9 +106,12 @@ public final class CsvTarget {
   private static void compareWithFastCsv(String text, Syntax syntax, Scan scan) throws IOException {
     // FastCSV keeps the spaces around a quoted cell, and the quotes with them. After a lone CR in
     // or before a quoted cell, it takes the next LF, however far on, for the rest of a CRLF.
+    // It knows neither Excel's ="007" nor Spark's backslash before a quote.
     String quote = syntax.quote();
     if (text.contains(" " + quote)
         || text.contains(quote + " ")
+        || text.contains("=" + quote)
+        || text.contains("\\" + quote)
         || (text.contains(quote) && LONE_CR.matcher(text).find())) {
       return;
     }

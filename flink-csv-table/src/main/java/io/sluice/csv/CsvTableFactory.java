@@ -11,7 +11,9 @@ import io.sluice.csv.scan.ScanSpec;
 import io.sluice.csv.sink.CsvTableSink;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -29,18 +31,24 @@ import org.apache.flink.table.types.logical.RowType;
 public final class CsvTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
 
   private final boolean mayOverwrite;
+  private final Function<Context, Optional<TableSpec>> hinted;
 
   public CsvTableFactory() {
-    this(true);
+    this(true, context -> Optional.empty());
   }
 
-  private CsvTableFactory(boolean mayOverwrite) {
+  private CsvTableFactory(boolean mayOverwrite, Function<Context, Optional<TableSpec>> hinted) {
     this.mayOverwrite = mayOverwrite;
+    this.hinted = hinted;
   }
 
-  /** The factory for a catalog's tables, through which no statement may delete a file. */
-  public static CsvTableFactory thatNeverOverwrites() {
-    return new CsvTableFactory(false);
+  /**
+   * The factory for a catalog's tables, through which no statement may delete a file.
+   *
+   * @param hinted the table as a scan's hints make it, if they bear on what was inferred
+   */
+  public static CsvTableFactory forCatalog(Function<Context, Optional<TableSpec>> hinted) {
+    return new CsvTableFactory(false, hinted);
   }
 
   @Override
@@ -85,7 +93,8 @@ public final class CsvTableFactory implements DynamicTableSourceFactory, Dynamic
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
     Configuration options = validOptions(context);
-    return new CsvTableSource(ScanSpec.of(table(context, options), options), options);
+    TableSpec table = hinted.apply(context).orElseGet(() -> table(context, options));
+    return new CsvTableSource(ScanSpec.of(table, options), options);
   }
 
   @Override

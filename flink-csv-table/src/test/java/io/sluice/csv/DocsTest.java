@@ -61,6 +61,16 @@ class DocsTest {
         .containsExactlyElementsOf(first("text").lines().toList());
   }
 
+  @Test
+  void theExampleOfDoubtfulLinesIsRefusedUntilTheyAreSkipped() {
+    Csv.save(folder.resolve("t.csv"), Manual.blocks(PAGE, "csv").get(1));
+    Sql sql = Sql.batch().run("CREATE CATALOG files WITH ('type' = 'csv', 'path' = '%s')", folder);
+    assertThat(sql.error("SELECT COUNT(*) FROM files.csv.t")).contains("AMBIGUOUS", "line 2");
+    sql.run("ALTER CATALOG files SET ('csv.doubtful-lines' = 'skip')");
+    assertThat(sql.lines("SELECT item, qty + 1 FROM files.csv.t"))
+        .containsExactly("pen, 3", "ink, 4");
+  }
+
   private static String first(String language) {
     return Manual.blocks(PAGE, language).get(0);
   }

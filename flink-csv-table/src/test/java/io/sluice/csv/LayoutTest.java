@@ -159,7 +159,7 @@ class LayoutTest {
     assertThat(
             new Csv(folder, STOCK, "csv.escape-character", "\\", "csv.null-literal", "\\N")
                 .read("1,a\\,b\\n,\\N\n2,\"\\\"\",7\n3,\\\\N,8"))
-        .containsExactly("1|a,b\n|null", "2|\"|7", "3|\\N|8");
+        .containsExactly("1|a,b\\n|null", "2|\"|7", "3|\\N|8");
     assertThat(
             new Csv(
                     folder,

@@ -20,8 +20,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.formats.csv.CsvRowDataSerializationSchema;
+import org.apache.flink.table.data.GenericArrayData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.RowType;
 import org.junit.jupiter.api.Test;
@@ -63,6 +65,8 @@ class RoundTripTest {
           List.of("csv.decimal-separator", ",", "."),
           List.of("csv.array-element-delimiter", ":", "//"),
           List.of("csv.escape-formulas", "false"),
+          List.of("csv.trim-spaces", "true"),
+          List.of("csv.allow-missing-columns", "true"),
           List.of("csv.write-bigdecimal-in-scientific-notation", "true"),
           List.of("csv.charset", "UTF-16", "UTF-16LE", "GB18030"),
           List.of("csv.date-format", "dd/MM/yyyy", "MMM d, yyyy"),
@@ -124,6 +128,27 @@ class RoundTripTest {
                 "csv.write-bigdecimal-in-scientific-notation",
                 "true"))
         .startsWith("=a;n\npen;-1.2340\n=1+1;1E+5\n");
+  }
+
+  @Test
+  void textThatIsOnlyASignedNumberIsNoFormula() throws IOException {
+    String plain = "+4930123\n-12.5\n-1e-3\n'1\n";
+    assertThat(new Csv(folder, "s STRING").rewrite(plain + "-1+1\n+49 30\n-\n'-1\n"))
+        .isEqualTo("s\n" + plain + "\"'-1+1\"\n\"'+49 30\"\n\"'-\"\n\"''-1\"\n");
+  }
+
+  @Test
+  void textThatLooksLikeAnotherToolsFormStaysText() throws IOException {
+    List<String> texts =
+        List.of("{a,b}", "[\"a\"]", "[1]", "\\N", "NA", "=\"007\"", "a\\\"", " a", "# a");
+    Csv table = new Csv(folder, "s STRING, t STRING, a ARRAY<STRING>", "csv.header", "false");
+    for (String text : texts) {
+      StringData value = StringData.fromString(text);
+      Path file =
+          table.write(
+              List.of(GenericRowData.of(value, value, new GenericArrayData(new Object[] {value}))));
+      assertThat(table.readPath(file)).containsExactly("%s|%s|[%s]".formatted(text, text, text));
+    }
   }
 
   @Test

@@ -33,6 +33,19 @@ class SpellingTest {
           INT -> \u22127\u00A0 -> -7
           INT -> 1.2E1 -> 12
           DOUBLE -> 1,5E-3 -> 0.0015
+          DECIMAL(12,2) -> $1,200.50 -> 1200.50
+          DECIMAL(12,2) -> (4.25) -> -4.25
+          DECIMAL(12,2) -> ($123.00) -> -123.00
+          DECIMAL(12,2) -> $ (1,000.00) -> -1000.00
+          DECIMAL(12,2) -> -\u00A35 -> -5.00
+          DECIMAL(12,2) -> $-.5 -> -0.50
+          DECIMAL(12,2) -> 1.250,00 \u20AC -> 1250.00
+          DECIMAL(12,2) -> -1\u00A0250,5\u00A0\u20AC -> -1250.50
+          DECIMAL(12,2) -> R$ 7,50 -> 7.50
+          DECIMAL(12,2) -> 7,50- EUR -> -7.50
+          DECIMAL(12,2) -> CHF 1'200.00 -> 1200.00
+          DECIMAL(12,2) -> $ - -> 0.00
+          INT -> \u00A51,200 -> 1200
           DOUBLE -> -inf -> -Infinity
           DOUBLE -> nan -> NaN
           DATE -> 2024/3/15 -> 2024-03-15
@@ -65,8 +78,15 @@ class SpellingTest {
           INT -> 1,5 -> whole number
           INT -> 1,23,4 -> not a number
           DOUBLE -> 1,234.5,6 -> not a number
-          DOUBLE -> (12) -> not a number
-          DOUBLE -> n/a -> csv.null-literal
+          DOUBLE -> (-12) -> not a number
+          DOUBLE -> (12 -> not a number
+          DOUBLE -> $5 \u20AC -> not a number
+          DOUBLE -> $5k -> not a number
+          DOUBLE -> 50\u00A2 -> not a number
+          DOUBLE -> 12 KGS. -> not a number
+          DOUBLE -> ABC12 -> not a number
+          DOUBLE -> 12% -> not a number
+          DOUBLE -> none -> csv.null-literal
           DATE -> 30/02/2024 -> not a real date
           DATE -> 3/15/24 -> csv.date-format
           DATE -> 15 Mars 2024 -> csv.date-format

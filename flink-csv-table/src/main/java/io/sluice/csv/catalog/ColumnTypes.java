@@ -3,6 +3,7 @@ package io.sluice.csv.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.core.infer.InferredType;
+import io.sluice.csv.layout.Conventions;
 import io.sluice.csv.layout.DateOrder;
 import io.sluice.csv.layout.DateSpelling;
 import io.sluice.csv.layout.NumberSpelling;
@@ -15,11 +16,15 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /** Infers the types of a table's columns, from cells respelled as the reader will respell them. */
@@ -31,66 +36,76 @@ final class ColumnTypes {
   private final int count;
   private final NumberSpelling number = new NumberSpelling();
   private final DateSpelling date = new DateSpelling();
-  private final BitSet text = new BitSet();
+  private final BitSet text;
+  private final NumberLists lists = new NumberLists();
 
-  /** How one file is read. */
-  private record Reading(@Nullable DecimalMark mark, @Nullable DateOrder order) {}
-
-  private ColumnTypes(Spelling spelling, int count) {
+  private ColumnTypes(Spelling spelling, int count, BitSet text) {
     this.spelling = spelling;
     this.count = count;
+    this.text = text;
   }
 
-  static List<DataType> infer(List<SampledFile> files, int columns, Spelling spelling)
+  /**
+   * @param text the columns that are known to be STRING, which the files share and this adds to
+   */
+  static List<DataType> infer(List<SampledFile> files, int columns, BitSet text, Spelling spelling)
       throws IOException {
-    return new ColumnTypes(spelling, columns).infer(files);
+    return new ColumnTypes(spelling, columns, text).infer(files);
   }
 
   private List<DataType> infer(List<SampledFile> files) throws IOException {
-    List<ShownConventions> shown = new ArrayList<>();
-    for (SampledFile file : files) {
-      shown.add(new ShownConventions(file.syntax(), text));
-      file.visit(shown.get(shown.size() - 1));
-    }
-    // A STRING column shows no convention, which may change how the others are read.
-    List<Reading> readings = readings(shown);
-    while (true) {
-      List<DataType> types = typesUnder(files, readings);
-      List<Reading> next = readings(shown);
-      if (next.equals(readings)) {
-        return IntStream.range(0, count)
-            .mapToObj(i -> text.get(i) ? DataTypes.STRING() : types.get(i))
-            .toList();
-      }
-      readings = next;
-    }
-  }
-
-  private List<Reading> readings(List<ShownConventions> files) {
-    return files.stream()
-        .map(
+    List<Disputes> disputes =
+        files.stream().map(file -> new Disputes(file.syntax(), lists)).toList();
+    List<DataType> types =
+        types(
+            files,
             file ->
-                new Reading(
-                    spelling.decimalMark() != null ? spelling.decimalMark() : file.decimalMark(),
-                    file.dateOrder()))
-        .toList();
+                (type, column, cell, from, to) -> {
+                  disputes.get(file).see(column, cell, from, to);
+                  add(type, column, null, cell, from, to);
+                });
+    disputes.forEach(file -> file.settle(text, spelling.decimalMark() == null));
+    // A STRING column shows no convention, which may change how the others are read.
+    int known;
+    do {
+      known = text.cardinality();
+      RowType row =
+          RowType.of(
+              withText(types).stream().map(DataType::getLogicalType).toArray(LogicalType[]::new));
+      types =
+          types(
+              files,
+              file -> {
+                Conventions conventions =
+                    files.get(file).conventions(row, Conventions.SEARCHED_BYTES / files.size());
+                return (type, column, cell, from, to) ->
+                    add(type, column, conventions, cell, from, to);
+              });
+      text.or(lists.likeThousands());
+    } while (text.cardinality() > known);
+    return types;
   }
 
-  private List<DataType> typesUnder(List<SampledFile> files, List<Reading> readings)
+  /** Adds a cell to its column's type. */
+  private interface Reading {
+    void add(InferredType type, int column, byte[] cell, int from, int to) throws IOException;
+  }
+
+  private List<DataType> types(List<SampledFile> files, IntFunction<Reading> readingOfFile)
       throws IOException {
     List<InferredType> types = Stream.generate(InferredType::new).limit(count).toList();
     PatternFit dates = new PatternFit(spelling.datePattern());
     PatternFit timestamps = new PatternFit(spelling.timestampPattern());
     for (int i = 0; i < files.size(); i++) {
-      Reading reading = readings.get(i);
+      Reading reading = readingOfFile.apply(i);
       files
           .get(i)
           .visit(
               (column, cell, from, to) -> {
-                if (!text.get(column)) {
-                  dates.see(column, cell, from, to);
-                  timestamps.see(column, cell, from, to);
-                  add(types.get(column), reading, cell, from, to);
+                dates.see(column, cell, from, to);
+                timestamps.see(column, cell, from, to);
+                if (!types.get(column).isString()) {
+                  reading.add(types.get(column), column, cell, from, to);
                 }
               });
     }
@@ -105,34 +120,60 @@ final class ColumnTypes {
       }
       result.add(type);
     }
-    return result;
+    return withText(result);
   }
 
-  private void add(InferredType type, Reading reading, byte[] cell, int from, int to) {
-    if (type.isString()) {
-      return;
-    }
+  private List<DataType> withText(List<DataType> types) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> text.get(i) ? DataTypes.STRING() : types.get(i))
+        .toList();
+  }
+
+  /**
+   * @param file null to read each value in whichever way it can be read
+   */
+  private void add(
+      InferredType type, int column, @Nullable Conventions file, byte[] cell, int from, int to)
+      throws IOException {
     if (date.scanDate(cell, from, to)) {
-      if (date.isAmbiguous() && reading.order() == null) {
+      DateOrder order = file != null && date.needsOrder() ? file.dateOrder() : null;
+      if (file != null && order == null && date.isAmbiguous()) {
         type.addText();
       } else {
-        DateOrder order = reading.order() != null ? reading.order() : date.shownOrder();
+        order = order != null ? order : date.shownOrder();
         type.addCell(date.bytes(), 0, date.respell(order == DateOrder.MONTH_FIRST));
       }
     } else if (number.isNumber(cell, from, to)) {
-      DecimalMark mark =
-          NumberSpelling.hasMark(cell, from, to) ? reading.mark() : DecimalMark.POINT;
-      int length = mark == null ? NumberSpelling.INVALID : number.respell(cell, from, to, mark);
-      if (length == NumberSpelling.INVALID
-          || (length < to - from
-              && GROUPED_CODE.matcher(new String(cell, from, to - from, UTF_8)).matches())) {
-        type.addText();
-      } else {
-        type.addCell(number.bytes(), 0, length);
-      }
+      addNumber(type, column, file, cell, from, to);
+    } else if (NumberSpelling.nonFiniteName(new String(cell, from, to - from, UTF_8)) != null) {
+      type.addNonFinite();
     } else {
       type.addCell(cell, from, to);
     }
+  }
+
+  private void addNumber(
+      InferredType type, int column, @Nullable Conventions file, byte[] cell, int from, int to)
+      throws IOException {
+    DecimalMark mark = DecimalMark.POINT;
+    if (NumberSpelling.hasMark(cell, from, to)) {
+      mark =
+          file == null
+              ? Objects.requireNonNullElse(number.shownMark(cell, from, to), mark)
+              : file.decimalMark();
+    }
+    int length = mark == null ? NumberSpelling.INVALID : number.respell(cell, from, to, mark);
+    String grouped = length < to - from ? new String(cell, from, to - from, UTF_8) : "";
+    if (length == NumberSpelling.INVALID || GROUPED_CODE.matcher(grouped).matches()) {
+      type.addText();
+      return;
+    } else if (file != null
+        && mark == DecimalMark.POINT
+        && spelling.decimalMark() == null
+        && grouped.contains(",")) {
+      lists.seeThousands(column, grouped);
+    }
+    type.addCell(number.bytes(), 0, length);
   }
 
   /** Which columns have only values in a user's pattern. */

@@ -3,6 +3,7 @@ package io.sluice.csv.catalog;
 import io.sluice.core.catalog.ReadOnlyCatalog;
 import io.sluice.core.scan.BadRecordException;
 import io.sluice.csv.CsvTableFactory;
+import io.sluice.csv.read.TableSpec;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.exceptions.CatalogException;
+import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.Factory;
 
 /** A folder as a database. A name is only ever looked up among its entries, so none leads out. */
@@ -24,9 +26,9 @@ final class CsvCatalog extends ReadOnlyCatalog {
   private final Map<String, Inferred> inferred = new ConcurrentHashMap<>();
 
   /**
-   * @param files tells whether the files have changed since
+   * @param files tell whether they have changed since
    */
-  private record Inferred(long files, CatalogTable table) {}
+  private record Inferred(TableFiles files, CatalogTable table) {}
 
   CsvCatalog(String name, Path folder, TableInference inference) {
     super(name, List.of(DATABASE), "To remove a table, delete its file or folder.");
@@ -41,7 +43,7 @@ final class CsvCatalog extends ReadOnlyCatalog {
 
   @Override
   public Optional<Factory> getFactory() {
-    return Optional.of(CsvTableFactory.thatNeverOverwrites());
+    return Optional.of(CsvTableFactory.forCatalog(this::withHints));
   }
 
   @Override
@@ -59,15 +61,22 @@ final class CsvCatalog extends ReadOnlyCatalog {
     try {
       TableFiles files = TableFiles.of(entry);
       Inferred known = inferred.get(name);
-      if (known == null || known.files() != files.fingerprint()) {
-        known = new Inferred(files.fingerprint(), inference.infer(files));
+      if (known == null || known.files().fingerprint() != files.fingerprint()) {
+        known = new Inferred(files, inference.infer(files));
         inferred.put(name, known);
       }
       return Optional.of(known.table());
     } catch (IOException | BadRecordException e) {
+      String where =
+          e instanceof BadRecordException ? " " + Hints.SET_ON_CATALOG.formatted(getName()) : "";
       throw new CatalogException(
-          "Could not infer the columns of '%s': %s".formatted(name, e.getMessage()), e);
+          "Could not infer the columns of '%s': %s%s".formatted(name, e.getMessage(), where), e);
     }
+  }
+
+  private Optional<TableSpec> withHints(DynamicTableFactory.Context scan) {
+    return Optional.ofNullable(inferred.get(scan.getObjectIdentifier().getObjectName()))
+        .flatMap(known -> Hints.apply(scan, known.table(), inference, known.files()));
   }
 
   private Map<String, FileStatus> entries() {

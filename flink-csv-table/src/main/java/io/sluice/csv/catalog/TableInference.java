@@ -1,18 +1,20 @@
 package io.sluice.csv.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.sluice.core.infer.InferredType;
 import io.sluice.csv.layout.HeaderNames;
 import io.sluice.csv.options.CsvFormat;
 import io.sluice.csv.options.CsvOptions;
+import io.sluice.csv.options.DoubtfulLines;
 import io.sluice.csv.options.HeaderMode;
 import io.sluice.csv.read.PartitionFolders;
 import io.sluice.csv.read.TableSpec;
-import io.sluice.csv.text.FileText;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,14 +48,24 @@ final class TableInference {
    * @param catalogOptions the options that every table gets
    */
   TableInference(Map<String, String> catalogOptions) {
-    this.catalogOptions = catalogOptions;
-    format = spec(List.of(), catalogOptions).format();
+    this.catalogOptions = new TreeMap<>(catalogOptions);
+    // With no declared columns to check them against, such lines would spoil an answer unseen.
+    this.catalogOptions.putIfAbsent(CsvOptions.DOUBTFUL_LINES.key(), DoubtfulLines.FAIL.toString());
+    format = spec(List.of(), this.catalogOptions).format();
+  }
+
+  /** The same, with some options added or replaced. */
+  TableInference with(Map<String, String> hints) {
+    Map<String, String> options = new TreeMap<>(catalogOptions);
+    options.putAll(hints);
+    return new TableInference(options);
   }
 
   CatalogTable infer(TableFiles table) throws IOException {
-    Map<FileStatus, FoundHeader> headers = new LinkedHashMap<>();
-    for (FileStatus file : sample(table.files())) {
-      FoundHeader.of(new FileText(file.getPath(), format.charset()), format)
+    List<FileStatus> sampled = sample(table.files());
+    Map<FileStatus, FileColumns> headers = new LinkedHashMap<>();
+    for (FileStatus file : sampled) {
+      FileColumns.of(file.getPath(), format, WHOLE_BYTES / sampled.size())
           .ifPresent(header -> headers.put(file, header));
     }
     if (headers.isEmpty()) {
@@ -71,7 +83,7 @@ final class TableInference {
     }
     List<String> names = columnNames(List.copyOf(headers.values()), options);
 
-    TableSpec asText = spec(names, options);
+    BitSet text = new BitSet();
     long total = headers.keySet().stream().mapToLong(FileStatus::getLen).sum();
     List<SampledFile> files = new ArrayList<>();
     for (FileStatus file : headers.keySet()) {
@@ -80,18 +92,32 @@ final class TableInference {
           total <= WHOLE_BYTES
               ? Math.max(WHOLE_BYTES / headers.size(), file.getLen() * WHOLE_BYTES / total)
               : Math.max(SAMPLED_BYTES / headers.size(), SAMPLED_BYTES_A_FILE);
-      files.add(new SampledFile(file, asText, budget));
+      files.add(
+          new SampledFile(
+              file, forSampling(names, options, requireNonNull(headers.get(file))), budget, text));
     }
     Schema.Builder schema =
         Schema.newBuilder()
-            .fromFields(names, ColumnTypes.infer(files, names.size(), format.spelling()));
-    Map<String, DataType> partitions = partitionColumns(table, names, asText.nullPartition());
+            .fromFields(names, ColumnTypes.infer(files, names.size(), text, format.spelling()));
+    Map<String, DataType> partitions =
+        partitionColumns(table, names, spec(names, options).nullPartition());
     partitions.forEach(schema::column);
     return CatalogTable.newBuilder()
         .schema(schema.build())
         .partitionKeys(List.copyOf(partitions.keySet()))
         .options(options)
         .build();
+  }
+
+  /** Reads the rows that are surely rows as text, and leaves it to the scan to refuse a doubt. */
+  private TableSpec forSampling(
+      List<String> names, Map<String, String> tableOptions, FileColumns file) {
+    Map<String, String> options = new TreeMap<>(tableOptions);
+    options.put(CsvOptions.CHARSET.key(), file.charset());
+    if (format.doubtfulLines() == DoubtfulLines.FAIL) {
+      options.put(CsvOptions.DOUBTFUL_LINES.key(), DoubtfulLines.SKIP.toString());
+    }
+    return spec(names, options);
   }
 
   /** Evenly spread, with the first and the last. */
@@ -105,24 +131,26 @@ final class TableInference {
   }
 
   /** The columns of all the files together. Adds the options that the reader needs to find them. */
-  private List<String> columnNames(List<FoundHeader> headers, Map<String, String> options)
+  private List<String> columnNames(List<FileColumns> headers, Map<String, String> options)
       throws IOException {
-    List<FoundHeader> named = headers.stream().filter(FoundHeader::named).toList();
-    if (named.isEmpty()) {
+    List<FileColumns> named = headers.stream().filter(FileColumns::named).toList();
+    // Among files with no header, one that begins with words alone has none either.
+    if (named.isEmpty()
+        || (named.size() < headers.size() && named.stream().noneMatch(FileColumns::surelyNamed))) {
       options.put(
           CsvOptions.HEADER.key(),
           (format.header() == HeaderMode.SKIP ? HeaderMode.SKIP : HeaderMode.FALSE).toString());
       if (format.findsDelimiter()
-          && headers.stream().map(FoundHeader::delimiter).distinct().count() == 1) {
+          && headers.stream().map(FileColumns::delimiter).distinct().count() == 1) {
         options.put(
             CsvOptions.FIELD_DELIMITER.key(), headers.get(0).delimiter().replace("\t", "\\t"));
       }
-      return headers.get(0).names();
+      return headers.stream().filter(header -> !header.named()).findFirst().orElseThrow().names();
     }
     List<String> names = new ArrayList<>(named.get(0).names());
     Set<String> keys =
         names.stream().map(HeaderNames::key).collect(Collectors.toCollection(HashSet::new));
-    for (FoundHeader header : named) {
+    for (FileColumns header : named) {
       if (header.names().stream().map(HeaderNames::key).noneMatch(keys::contains)) {
         throw new IOException(
             "its files have no column in common: %s and %s. To see each as a table, make a catalog of that folder."
@@ -135,7 +163,10 @@ final class TableInference {
         throw new IOException("its files differ in their columns, and some have no header.");
       }
       options.put(CsvOptions.HEADER.key(), HeaderMode.TRUE.toString());
-      options.putIfAbsent(CsvOptions.ALLOW_MISSING_COLUMNS.key(), "true");
+      if (options.putIfAbsent(CsvOptions.ALLOW_MISSING_COLUMNS.key(), "true") == null) {
+        // The user has not asked for rows that are cut off to pass.
+        options.putIfAbsent(CsvOptions.ALLOW_SHORT_ROWS.key(), "false");
+      }
     }
     return names;
   }

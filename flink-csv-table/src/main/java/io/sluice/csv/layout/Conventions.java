@@ -1,5 +1,7 @@
 package io.sluice.csv.layout;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sluice.csv.options.DecimalMark;
 import io.sluice.csv.options.Spelling;
 import io.sluice.csv.options.Syntax;
@@ -31,24 +33,45 @@ public final class Conventions {
   private final Layout layout;
   private final RowType table;
   private final Spelling spelling;
+  private final long searchedBytes;
   private final NumberSpelling number = new NumberSpelling();
   private final DateSpelling date = new DateSpelling();
   private boolean markSought;
   private @Nullable DecimalMark mark;
   private boolean orderSought;
   private @Nullable DateOrder order;
+  private @Nullable Conventions withPoint;
 
   private interface Witness<T> {
     @Nullable T shows(LogicalType type, byte[] text, int from, int to);
   }
 
   public Conventions(FileText file, Layout layout, RowType table, Spelling spelling) {
+    this(file, layout, table, spelling, SEARCHED_BYTES);
+  }
+
+  /**
+   * @param searchedBytes how far into the file to search, if a reader's search would take too long
+   */
+  public Conventions(
+      FileText file, Layout layout, RowType table, Spelling spelling, long searchedBytes) {
+    this.searchedBytes = Math.min(searchedBytes, SEARCHED_BYTES);
     this.file = file;
     this.layout = layout;
     this.table = table;
     this.spelling = spelling;
     mark = spelling.decimalMark();
     markSought = mark != null;
+  }
+
+  /** The same, for a list whose commas stand between its elements. */
+  public Conventions withDecimalPoint() {
+    if (withPoint == null) {
+      withPoint = new Conventions(file, layout, table, spelling, searchedBytes);
+      withPoint.mark = DecimalMark.POINT;
+      withPoint.markSought = true;
+    }
+    return withPoint;
   }
 
   /** Whether the mark is settled as the point, so that a plain number needs no second look. */
@@ -86,6 +109,12 @@ public final class Conventions {
   }
 
   private @Nullable DecimalMark shownMark(LogicalType type, byte[] text, int from, int to) {
+    if (!NumberSpelling.hasMark(text, from, to) || to - from > NumberSpelling.MAX_LENGTH) {
+      return null;
+    } else if (!number.isNumber(text, from, to)) {
+      byte[] amount = Amounts.numberOf(new String(text, from, to - from, UTF_8));
+      return amount == null ? null : shownMark(type, amount, 0, amount.length);
+    }
     DecimalMark shown = number.shownMark(text, from, to);
     // A fraction in an integer column is a bad value, and must not make good ones bad.
     boolean counts =
@@ -105,11 +134,14 @@ public final class Conventions {
                     columns[index] != Layout.UNUSED && types.test(table.getTypeAt(columns[index])))
             .toArray();
     Block block = new Block();
-    Cell cell = new Cell(layout.syntax(), spelling.nullLiteral());
+    Cell cell = Cell.of(layout.syntax(), spelling);
     try (RecordScanner scanner = file.scan(layout.dataOffset(), layout.syntax())) {
-      while (scanner.advance(block) && block.offset() < SEARCHED_BYTES) {
+      while (scanner.advance(block) && block.offset() < searchedBytes) {
         for (int i = 0;
-            i < cells.length && layout.fits(block) && block.flaw() == Block.Flaw.NONE;
+            i < cells.length
+                && cells[i] < block.cellCount()
+                && layout.fits(block)
+                && block.flaw() == Block.Flaw.NONE;
             i++) {
           byte[] text = cell.show(block, cells[i]);
           int from = Padding.start(text, cell.from(), cell.to());

@@ -24,6 +24,14 @@ public final class HeaderNames {
     return Normalizer.normalize(strip(name), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
   }
 
+  static Set<String> keys(List<String> names) {
+    return names.stream().map(HeaderNames::key).collect(Collectors.toSet());
+  }
+
+  static boolean holdsAny(List<String> cells, Set<String> keys) {
+    return cells.stream().map(HeaderNames::key).anyMatch(keys::contains);
+  }
+
   /**
    * A name for each cell, no two alike. An empty one is {@code column3}, by its place, and the
    * second {@code total} is {@code total_2}.

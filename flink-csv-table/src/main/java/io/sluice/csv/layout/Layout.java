@@ -9,7 +9,7 @@ import org.apache.flink.annotation.Internal;
  *
  * @param dataLine the line at {@code dataOffset}
  * @param columnOfCell for each cell the table's column, or {@link #UNUSED}
- * @param minCells the fewest cells of a whole record
+ * @param minCells the fewest cells of a whole record; the columns of those left out are NULL
  * @param spareCells the empty cells that may follow, in a file whose lines end in a delimiter
  * @param named whether a header gave the order
  */

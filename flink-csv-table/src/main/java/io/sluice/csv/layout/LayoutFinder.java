@@ -4,18 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.core.row.Target;
 import io.sluice.core.scan.BadRecordException;
+import io.sluice.core.text.MissingWords;
 import io.sluice.core.text.TextParser;
-import io.sluice.csv.layout.Sample.Line;
-import io.sluice.csv.layout.Sample.Place;
+import io.sluice.csv.layout.Line.Place;
+import io.sluice.csv.layout.Line.Spacing;
 import io.sluice.csv.options.CsvFormat;
 import io.sluice.csv.options.CsvOptions;
+import io.sluice.csv.options.DoubtfulLines;
 import io.sluice.csv.options.HeaderMode;
+import io.sluice.csv.options.Syntax;
 import io.sluice.csv.text.FileText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
@@ -36,21 +39,14 @@ public final class LayoutFinder {
   private final RowType table;
   private final Set<Integer> inFolders;
   private final int[] expected;
-  private final Set<String> expectedKeys;
+  private final List<String> expectedNames;
 
-  /** A record that may be the header, and how many columns it names. */
-  private record Heading(Sample sample, int index, long named) {
-    Line line() {
-      return sample.lines().get(index);
-    }
-
-    long rowsAlike() {
-      return rowsOfWidth(sample.dataFrom(index + 1), line().cells().size());
-    }
-  }
-
-  /** A way to read cells by position. */
-  private record Positions(Sample sample, int[] columns, List<Line> rows) {}
+  /**
+   * A way to read cells by position.
+   *
+   * @param start where the text goes on after any notes
+   */
+  private record Positions(Sample sample, Place start, int[] columns, List<Line> rows) {}
 
   private LayoutFinder(FileText file, CsvFormat format, RowType table, Set<Integer> inFolders) {
     this.file = file;
@@ -59,12 +55,7 @@ public final class LayoutFinder {
     this.inFolders = inFolders;
     int[] others = allColumns().filter(column -> !inFolders.contains(column)).toArray();
     expected = others.length > 0 ? others : allColumns().toArray();
-    List<String> names = table.getFieldNames();
-    expectedKeys =
-        Arrays.stream(expected)
-            .mapToObj(names::get)
-            .map(HeaderNames::key)
-            .collect(Collectors.toSet());
+    expectedNames = Arrays.stream(expected).mapToObj(table.getFieldNames()::get).toList();
   }
 
   /**
@@ -77,43 +68,17 @@ public final class LayoutFinder {
 
   private Layout find() throws IOException {
     Sample.Choices choices = Sample.take(file, format, expected.length == 1);
-    List<Sample> samples = choices.samples();
-    HeaderMode mode = format.header();
-    if (mode == HeaderMode.AUTO || mode == HeaderMode.TRUE) {
-      for (int index = 0; index < Sample.HEADER_LINES; index++) {
-        Heading heading = bestHeading(samples, index);
-        if (heading != null && heading.named() * 2 > expectedKeys.size()) {
-          return byName(heading);
+    if (format.header() == HeaderMode.AUTO || format.header() == HeaderMode.TRUE) {
+      HeaderFinder finder = new HeaderFinder(file, format, choices.samples());
+      Optional<Heading> header = finder.byNames(expectedNames);
+      if (header.isPresent()) {
+        if (format.doubtfulLines() == DoubtfulLines.FAIL) {
+          finder.requireNoDoubt(header.get());
         }
-      }
-      Heading first = bestHeading(samples, 0);
-      if (first != null && mode == HeaderMode.TRUE) {
-        return byName(first);
-      } else if (first != null && first.named() > 0) {
-        throw doubtfulHeader(first);
+        return byName(header.get());
       }
     }
     return byPosition(choices);
-  }
-
-  private @Nullable Heading bestHeading(List<Sample> samples, int index) {
-    return samples.stream()
-        .filter(sample -> index < sample.lines().size())
-        .map(sample -> new Heading(sample, index, named(sample.lines().get(index))))
-        .max(
-            Comparator.comparingLong(Heading::named)
-                .thenComparingInt(heading -> heading.line().cells().size())
-                .thenComparingLong(Heading::rowsAlike))
-        .orElse(null);
-  }
-
-  private long named(Line line) {
-    // Made-up names such as column3 count too, but never alone: any row has those.
-    return named(line.cells()) == 0 ? 0 : named(HeaderNames.distinct(line.cells()));
-  }
-
-  private long named(List<String> names) {
-    return names.stream().map(HeaderNames::key).filter(expectedKeys::contains).distinct().count();
   }
 
   private Layout byName(Heading heading) {
@@ -128,47 +93,116 @@ public final class LayoutFinder {
             .assign(
                 table.getFieldNames(),
                 column -> format.allowMissingColumns() || inFolders.contains(column));
-    // A header that ends in a delimiter does not oblige the rows to.
-    int minCells = columnOfCell.length;
-    while (minCells > line.filledWidth() && columnOfCell[minCells - 1] == Layout.UNUSED) {
-      minCells--;
-    }
-    int spare = spareCells(heading.sample().dataFrom(heading.index() + 1), columnOfCell.length);
+    List<Line> rows = heading.rows();
     Place data = line.end();
-    return new Layout(
-        heading.sample().syntax(), data.offset(), data.line(), columnOfCell, minCells, spare, true);
+    if (format.doubtfulLines() != DoubtfulLines.READ
+        && !rows.isEmpty()
+        && new FirstLine(rows.get(0), rows.subList(1, rows.size())).isUnits(line)) {
+      if (format.doubtfulLines() == DoubtfulLines.FAIL) {
+        throw Doubts.about(
+            file, rows.get(0), "has words above columns of values, as a row of units has");
+      }
+      data = rows.get(0).end();
+    }
+    // A header that ends in a delimiter does not oblige the rows to.
+    int minCells = format.allowShortRows() ? 1 : Math.max(1, line.filledWidth());
+    int spare = RowWidths.spareCells(rows, columnOfCell.length);
+    Syntax syntax = syntax(heading.sample(), line, rows, columnOfCell);
+    return new Layout(syntax, data.offset(), data.line(), columnOfCell, minCells, spare, true);
   }
 
   private Layout byPosition(Sample.Choices choices) {
-    Place data = choices.start();
     List<Positions> ways = new ArrayList<>();
     for (Sample sample : choices.samples()) {
-      List<Line> rows = sample.dataFrom(format.header() == HeaderMode.SKIP ? 1 : 0);
       boolean occurs = sample.lines().stream().anyMatch(line -> line.cells().size() > 1);
       if (occurs || ways.isEmpty()) {
-        ways.add(new Positions(sample, expected, rows));
+        Place start = belowNotes(sample, choices.start());
+        List<Line> rows =
+            sample.rowsFrom(start).stream()
+                .skip(format.header() == HeaderMode.SKIP ? 1 : 0)
+                .toList();
+        ways.add(new Positions(sample, start, expected, rows));
         if (expected.length < table.getFieldCount()) {
-          ways.add(new Positions(sample, allColumns().toArray(), rows));
+          ways.add(new Positions(sample, start, allColumns().toArray(), rows));
         }
       }
     }
     Positions way = choose(ways);
-    if (format.header() == HeaderMode.SKIP && !way.sample().lines().isEmpty()) {
-      Line first = way.sample().lines().get(0);
-      // Below a comment or a blank line, the first record is dropped only if it is no row.
-      if (first.number() == data.line() || named(first) > 0 || isNoRow(first, way)) {
-        data = first.end();
-      }
-    }
+    Line dropped = format.header() == HeaderMode.SKIP ? dropped(way, choices.start()) : null;
+    Place data = dropped == null ? way.start() : dropped.end();
     int width = way.columns().length;
-    int spare = spareCells(way.rows(), width);
+    // Where no row has a second cell, the delimiter is more likely wrong than every row short.
+    boolean allowsShort =
+        format.allowShortRows() && way.rows().stream().anyMatch(row -> row.cells().size() > 1);
+    int spare = RowWidths.spareCells(way.rows(), width);
+    Syntax syntax = syntax(way.sample(), dropped, way.rows(), way.columns());
     return new Layout(
-        way.sample().syntax(), data.offset(), data.line(), way.columns(), width, spare, false);
+        syntax, data.offset(), data.line(), way.columns(), allowsShort ? 1 : width, spare, false);
+  }
+
+  private Place belowNotes(Sample sample, Place start) {
+    if (sample.hashLines() == 0) {
+      return start;
+    }
+    Outline outline = new Outline(sample, expected.length == 1);
+    List<Line> notes = outline.lines().subList(0, outline.notes());
+    boolean mayBeRows = notes.stream().allMatch(note -> note.cells().size() == expected.length);
+    return notes.isEmpty() || (mayBeRows && !findsHabitsWithoutHeader())
+        ? start
+        : notes.get(notes.size() - 1).end();
+  }
+
+  /** The line that {@code skip} drops. Below a comment or a blank line it must be no row. */
+  private @Nullable Line dropped(Positions way, Place top) {
+    return way.sample().lines().stream()
+        .filter(line -> line.end().offset() > way.start().offset())
+        .findFirst()
+        .filter(
+            first ->
+                first.number() == top.line()
+                    || HeaderNames.holdsAny(first.cells(), HeaderNames.keys(expectedNames))
+                    || isNoRow(first, way))
+        .orElse(null);
+  }
+
+  /** A declared table that is said to have no header may be reading what its sink wrote. */
+  private boolean findsHabitsWithoutHeader() {
+    return format.header() == HeaderMode.AUTO || format.doubtfulLines() != DoubtfulLines.READ;
+  }
+
+  /** Trims the cells of a file that has a space after every delimiter. */
+  private Syntax syntax(Sample sample, @Nullable Line header, List<Line> rows, int[] columnOfCell) {
+    long spaced = Outline.count(rows, Spacing.ALL);
+    long tight = Outline.count(rows, Spacing.NOT_ALL);
+    boolean trims;
+    if (format.trimSpaces() != null) {
+      trims = format.trimSpaces();
+    } else if (header != null && header.spacing() == Spacing.ALL) {
+      trims = spaced >= tight;
+    } else {
+      // Under a header with no spaces they may be text, unless numbers and dates have them too.
+      boolean mayBeText =
+          header == null ? !findsHabitsWithoutHeader() : header.spacing() == Spacing.NOT_ALL;
+      trims = spaced > 0 && tight == 0 && (!mayBeText || padsValues(rows, columnOfCell));
+    }
+    return trims ? sample.syntax().withSpacesTrimmed() : sample.syntax();
+  }
+
+  private boolean padsValues(List<Line> rows, int[] columnOfCell) {
+    return IntStream.range(1, columnOfCell.length)
+        .filter(
+            cell ->
+                columnOfCell[cell] != Layout.UNUSED && isTyped(table.getTypeAt(columnOfCell[cell])))
+        .anyMatch(
+            cell ->
+                rows.stream()
+                    .anyMatch(
+                        row -> !row.text(cell).isEmpty() && row.cells().get(cell).startsWith(" ")));
   }
 
   private Positions choose(List<Positions> ways) {
-    List<Positions> best = best(ways, way -> rowsOfWidth(way.rows(), way.columns().length));
-    if (rowsOfWidth(best.get(0).rows(), best.get(0).columns().length) == 0) {
+    List<Positions> best = best(ways, way -> RowWidths.fitting(way.rows(), way.columns().length));
+    if (RowWidths.fitting(best.get(0).rows(), best.get(0).columns().length) == 0) {
       // None fits. The widest gives the truest count of cells for the error.
       return best(ways, way -> way.rows().stream().mapToLong(Line::filledWidth).sum()).get(0);
     }
@@ -227,8 +261,10 @@ public final class LayoutFinder {
       return true;
     }
     byte[] text = cell.strip().getBytes(UTF_8);
-    if (type.is(LogicalTypeFamily.NUMERIC)) {
-      return new NumberSpelling().isNumber(text, 0, text.length);
+    if (MissingWords.matches(text, 0, text.length)) {
+      return true;
+    } else if (type.is(LogicalTypeFamily.NUMERIC)) {
+      return CellKind.of(cell) == CellKind.NUMBER;
     } else if (type.is(LogicalTypeFamily.DATETIME)) {
       return cell.chars().anyMatch(Character::isDigit)
           && CsvFormat.USUAL_DELIMITERS.stream().noneMatch(cell::contains);
@@ -246,48 +282,7 @@ public final class LayoutFinder {
     return way.sample().syntax().delimiter();
   }
 
-  private static long rowsOfWidth(List<Line> rows, int width) {
-    int most = width + spareCells(rows, width);
-    return rows.stream()
-        .filter(row -> row.filledWidth() <= width)
-        .filter(row -> row.cells().size() >= width && row.cells().size() <= most)
-        .count();
-  }
-
-  /**
-   * The surplus empty cells that most rows end in. In any other file one such cell is a sign of a
-   * stray delimiter, which has shifted the cells after it.
-   */
-  private static int spareCells(List<Line> rows, int width) {
-    int[] spares =
-        rows.stream()
-            .mapToInt(
-                row -> row.filledWidth() > width ? 0 : Math.max(0, row.cells().size() - width))
-            .sorted()
-            .toArray();
-    return spares.length == 0 ? 0 : spares[(spares.length - 1) / 2];
-  }
-
   private IntStream allColumns() {
     return IntStream.range(0, table.getFieldCount());
-  }
-
-  private BadRecordException doubtfulHeader(Heading heading) {
-    Line line = heading.line();
-    Set<String> keys = line.cells().stream().map(HeaderNames::key).collect(Collectors.toSet());
-    List<String> lacking =
-        table.getFieldNames().stream()
-            .filter(name -> !keys.contains(HeaderNames.key(name)))
-            .toList();
-    return new BadRecordException(
-        ("BAD_HEADER: %s: the line (%s) names some columns, but not: %s. Set '%s' to true if it is"
-                + " a header (with '%s' = 'true' the others are NULL), to skip to drop it and go"
-                + " by position, or to false if it is a row.")
-            .formatted(
-                file.place(line.number()),
-                HeaderMatch.shown(line.cells()),
-                HeaderMatch.shown(lacking),
-                CsvOptions.HEADER.key(),
-                CsvOptions.ALLOW_MISSING_COLUMNS.key()));
   }
 }

@@ -4,6 +4,8 @@ import io.sluice.core.row.Words;
 import io.sluice.csv.options.DecimalMark;
 import io.sluice.csv.text.Token;
 import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +23,23 @@ public final class NumberSpelling {
           .map(Token::new)
           .toArray(Token[]::new);
 
+  private static final Pattern NON_FINITE = Pattern.compile("(?i)([+-]?)(?:inf|infinity|(nan))");
+
   private byte[] bytes = new byte[32];
   private int size;
 
   /** The result of the last {@link #respell}. */
   public byte[] bytes() {
     return bytes;
+  }
+
+  /** Java's name for a text such as {@code nan} or {@code -inf}; null for any other. */
+  public static @Nullable String nonFiniteName(String text) {
+    Matcher name = NON_FINITE.matcher(text);
+    if (!name.matches()) {
+      return null;
+    }
+    return name.group(2) != null ? "NaN" : name.group(1) + "Infinity";
   }
 
   /** Whether the text holds a point or a comma. */

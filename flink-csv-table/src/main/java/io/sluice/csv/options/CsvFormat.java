@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * The {@code csv.*} options, parsed and checked.
  *
  * @param findsDelimiter whether each file shows its own delimiter, in place of the syntax's comma
+ * @param trimSpaces null where each file is to show it
  */
 @Internal
 public record CsvFormat(
@@ -34,6 +35,9 @@ public record CsvFormat(
     boolean findsDelimiter,
     HeaderMode header,
     boolean allowMissingColumns,
+    boolean allowShortRows,
+    DoubtfulLines doubtfulLines,
+    @Nullable Boolean trimSpaces,
     String charset,
     Spelling spelling)
     implements Serializable {
@@ -48,6 +52,9 @@ public record CsvFormat(
           CsvOptions.HEADER,
           CsvOptions.IGNORE_FIRST_LINE,
           CsvOptions.ALLOW_MISSING_COLUMNS,
+          CsvOptions.ALLOW_SHORT_ROWS,
+          CsvOptions.DOUBTFUL_LINES,
+          CsvOptions.TRIM_SPACES,
           CsvOptions.FIELD_DELIMITER,
           CsvOptions.LINE_DELIMITER,
           CsvOptions.QUOTE_CHARACTER,
@@ -75,6 +82,11 @@ public record CsvFormat(
         options.getOptional(CsvOptions.FIELD_DELIMITER).isEmpty(),
         header(options),
         options.get(CsvOptions.ALLOW_MISSING_COLUMNS),
+        options
+            .getOptional(CsvOptions.ALLOW_SHORT_ROWS)
+            .orElse(options.get(CsvOptions.ALLOW_MISSING_COLUMNS)),
+        options.get(CsvOptions.DOUBTFUL_LINES),
+        options.get(CsvOptions.TRIM_SPACES),
         charset(options),
         spelling(options, sessionZone));
   }
@@ -184,6 +196,8 @@ public record CsvFormat(
         pattern(options, CsvOptions.TIMESTAMP_FORMAT),
         new TimeRules(zone, options.get(CsvOptions.EPOCH_UNIT), CsvOptions.EPOCH_UNIT.key()),
         elementDelimiter,
+        elementDelimiter.equals(",")
+            || options.getOptional(CsvOptions.ARRAY_ELEMENT_DELIMITER).isEmpty(),
         options.get(CsvOptions.ESCAPE_FORMULAS),
         options.get(CsvOptions.SCIENTIFIC_DECIMALS));
   }

@@ -23,7 +23,31 @@ public final class CsvOptions {
       flag("csv.ignore-first-line", false, "The same as 'csv.header' = 'skip'.");
 
   public static final ConfigOption<Boolean> ALLOW_MISSING_COLUMNS =
-      flag("csv.allow-missing-columns", false, "Whether a column that a header lacks is NULL.");
+      flag(
+          "csv.allow-missing-columns",
+          false,
+          "Whether a column that a header or a row lacks is NULL.");
+
+  public static final ConfigOption<Boolean> ALLOW_SHORT_ROWS =
+      ConfigOptions.key("csv.allow-short-rows")
+          .booleanType()
+          .noDefaultValue()
+          .withDescription(
+              "Whether a row may leave out its last cells. Unset, it follows 'csv.allow-missing-columns'.");
+
+  public static final ConfigOption<DoubtfulLines> DOUBTFUL_LINES =
+      ConfigOptions.key("csv.doubtful-lines")
+          .enumType(DoubtfulLines.class)
+          .defaultValue(DoubtfulLines.READ)
+          .withDescription(
+              "What becomes of a row of units or totals, and of a table above the header: read, skip or fail.");
+
+  public static final ConfigOption<Boolean> TRIM_SPACES =
+      ConfigOptions.key("csv.trim-spaces")
+          .booleanType()
+          .noDefaultValue()
+          .withDescription(
+              "Whether the spaces around unquoted cells are dropped. Unset, it is found per file.");
 
   public static final ConfigOption<String> FIELD_DELIMITER =
       text("csv.field-delimiter", "The text between cells. Unset, it is found per file.");
@@ -41,7 +65,9 @@ public final class CsvOptions {
       flag("csv.disable-quote-character", false, "Whether quotes are ordinary text.");
 
   public static final ConfigOption<String> ESCAPE_CHARACTER =
-      text("csv.escape-character", "The character that makes the next one ordinary text.");
+      text(
+          "csv.escape-character",
+          "The character that makes a quote, a delimiter or a line end ordinary text.");
 
   public static final ConfigOption<String> COMMENT_PREFIX =
       text("csv.comment-prefix", "Lines that start with this text are passed over.");

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * How values are spelled in cells.
  *
  * @param decimalMark null where each file is to show its own
+ * @param readsBrackets whether an ARRAY may also be a list in braces or square brackets
  */
 @Internal
 public record Spelling(
@@ -21,6 +22,7 @@ public record Spelling(
     @Nullable TimePattern timestampPattern,
     TimeRules time,
     String elementDelimiter,
+    boolean readsBrackets,
     boolean escapeFormulas,
     boolean scientificDecimals)
     implements Serializable {

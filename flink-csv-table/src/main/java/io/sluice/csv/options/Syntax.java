@@ -7,6 +7,8 @@ import org.apache.flink.annotation.Internal;
  * How text is cut into records and cells. An empty quote, escape or comment prefix means none.
  *
  * @param lineDelimiter empty for any of LF, CRLF and CR
+ * @param backslashQuotes whether a backslash escapes a quote in every quoted cell of this file
+ * @param trimsSpaces whether the spaces around this file's unquoted cells are dropped
  */
 @Internal
 public record Syntax(
@@ -15,11 +17,49 @@ public record Syntax(
     String quote,
     String escape,
     String commentPrefix,
-    int maxRecordBytes)
+    int maxRecordBytes,
+    boolean backslashQuotes,
+    boolean trimsSpaces)
     implements Serializable {
 
+  /** The syntax that options give, before a file has shown its habits. */
+  public Syntax(
+      String delimiter,
+      String lineDelimiter,
+      String quote,
+      String escape,
+      String commentPrefix,
+      int maxRecordBytes) {
+    this(delimiter, lineDelimiter, quote, escape, commentPrefix, maxRecordBytes, false, false);
+  }
+
   public Syntax withDelimiter(String other) {
-    return new Syntax(other, lineDelimiter, quote, escape, commentPrefix, maxRecordBytes);
+    return new Syntax(
+        other,
+        lineDelimiter,
+        quote,
+        escape,
+        commentPrefix,
+        maxRecordBytes,
+        backslashQuotes,
+        trimsSpaces);
+  }
+
+  public Syntax withBackslashQuotes() {
+    return new Syntax(
+        delimiter, lineDelimiter, quote, escape, commentPrefix, maxRecordBytes, true, trimsSpaces);
+  }
+
+  public Syntax withSpacesTrimmed() {
+    return new Syntax(
+        delimiter,
+        lineDelimiter,
+        quote,
+        escape,
+        commentPrefix,
+        maxRecordBytes,
+        backslashQuotes,
+        true);
   }
 
   /** The syntax in which every line is a record. */

@@ -3,6 +3,7 @@ package io.sluice.csv.read;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.core.row.Target;
+import io.sluice.core.text.MissingWords;
 import io.sluice.core.text.TextParser;
 import io.sluice.csv.layout.Conventions;
 import io.sluice.csv.layout.NumberSpelling;
@@ -11,12 +12,14 @@ import io.sluice.csv.options.CsvFormat;
 import io.sluice.csv.options.Spelling;
 import io.sluice.csv.options.TimePattern;
 import io.sluice.csv.text.Cell;
+import io.sluice.csv.text.Elements;
 import io.sluice.csv.text.Formulas;
 import io.sluice.csv.text.Token;
 import java.io.IOException;
 import java.util.Objects;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the cells of one column into its target, in whichever spelling the file has. */
@@ -24,12 +27,15 @@ final class CellReader {
   private static final int TEXT = 0;
   private static final int NUMBER = 1;
   private static final int SIMPLE = 2;
-  private static final int OTHER = 3;
+  private static final int BINARY = 3;
+  private static final int OTHER = 4;
+  private static final int BASE64_GROUP = 4;
 
   private final Target target;
   private final TextParser parser;
   private final int kind;
   private final boolean unguards;
+  private final boolean mayBeOneWord;
   private final Token nullLiteral;
   private final Respeller respeller;
   private @Nullable Conventions conventions;
@@ -49,6 +55,7 @@ final class CellReader {
     LogicalType type = target.type();
     parser = new TextParser(target, spelling.time());
     unguards = spelling.escapeFormulas() && Formulas.appliesTo(type);
+    mayBeOneWord = mayBeOneWord(type);
     nullLiteral = new Token(Objects.requireNonNullElse(spelling.nullLiteral(), ""));
     TimePattern pattern = spelling.patternOf(type);
     if (CsvFormat.isNested(type)) {
@@ -64,7 +71,10 @@ final class CellReader {
       kind = SIMPLE;
       respeller = new DateReader(target, parser);
     } else {
-      kind = type.is(LogicalTypeFamily.CHARACTER_STRING) ? TEXT : SIMPLE;
+      kind =
+          type.is(LogicalTypeFamily.CHARACTER_STRING)
+              ? TEXT
+              : type.is(LogicalTypeFamily.BINARY_STRING) ? BINARY : SIMPLE;
       respeller = (text, from, to, file) -> parser.tryParse(text, from, to);
     }
   }
@@ -106,7 +116,8 @@ final class CellReader {
 
   private boolean mayBePlain(byte[] text, int from, int to) {
     if (trustsPlain || kind != NUMBER) {
-      return trustsPlain;
+      // NA is no Base64 that a sink writes, but NULL is.
+      return trustsPlain || (kind == BINARY && to - from >= BASE64_GROUP);
     }
     trustsPlain = requireNonNull(conventions).isKnownPoint();
     return trustsPlain || !NumberSpelling.hasMark(text, from, to);
@@ -117,7 +128,9 @@ final class CellReader {
     int to = Padding.end(text, from, end);
     Conventions file = requireNonNull(conventions);
     String problem = null;
-    if (respeller instanceof NestedReader) {
+    if (isMissing(text, from, to)) {
+      return;
+    } else if (respeller instanceof NestedReader || (kind == BINARY && from == to)) {
       problem = respeller.read(text, start, end, file);
     } else if (from < to && (quoted || !nullLiteral.is(text, from, to))) {
       problem = respeller.read(text, from, to, file);
@@ -125,5 +138,25 @@ final class CellReader {
     if (problem != null) {
       target.reject(text, start, end, problem);
     }
+  }
+
+  private boolean isMissing(byte[] text, int from, int to) {
+    if (from == to || text[to - 1] <= '9') {
+      return false;
+    }
+    return mayBeOneWord
+        ? Elements.DUMPED_NULL.is(text, from, to)
+        : MissingWords.matches(text, from, to);
+  }
+
+  /** Whether a nested value may be written as one word, as {@code ARRAY['NA']} is. */
+  private static boolean mayBeOneWord(LogicalType type) {
+    if (type.isAnyOf(LogicalTypeRoot.ARRAY, LogicalTypeRoot.ROW)
+        && type.getChildren().size() == 1) {
+      LogicalType only = type.getChildren().get(0);
+      return only.isAnyOf(LogicalTypeFamily.CHARACTER_STRING, LogicalTypeFamily.BINARY_STRING)
+          || mayBeOneWord(only);
+    }
+    return false;
   }
 }

@@ -6,6 +6,8 @@ import io.sluice.csv.layout.Conventions;
 import io.sluice.csv.layout.Layout;
 import io.sluice.csv.layout.LayoutFinder;
 import io.sluice.csv.layout.SpareRows;
+import io.sluice.csv.layout.TotalsRow;
+import io.sluice.csv.options.DoubtfulLines;
 import io.sluice.csv.text.Block;
 import io.sluice.csv.text.FileText;
 import io.sluice.csv.text.MalformedText;
@@ -17,6 +19,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file of a table, with all that is settled per file. The splits that a reader gets share it.
@@ -31,15 +34,20 @@ public final class CsvFile {
   private final Layout layout;
   private final Conventions conventions;
   private final SpareRows spareRows;
+  private final @Nullable TotalsRow totals;
   private final NavigableMap<Long, Long> knownLines = new TreeMap<>();
 
   public CsvFile(Path path, TableSpec table) throws IOException {
     version = FileVersion.now(path);
     text = new FileText(path, table.format().charset());
     folderValues = PartitionFolders.valuesOf(path, table);
-    layout = LayoutFinder.find(text, table.format(), table.type(), folderValues.keySet());
+    layout = LayoutFinder.find(text, table.format(), table.typeInFiles(), folderValues.keySet());
     conventions = new Conventions(text, layout, table.type(), table.format().spelling());
     spareRows = new SpareRows(text, layout.syntax());
+    totals =
+        table.format().doubtfulLines() == DoubtfulLines.READ
+            ? null
+            : new TotalsRow(text, layout, table.format());
     knownLines.put(layout.dataOffset(), layout.dataLine());
   }
 
@@ -62,6 +70,11 @@ public final class CsvFile {
 
   SpareRows spareRows() {
     return spareRows;
+  }
+
+  /** Null where none is looked for. */
+  @Nullable TotalsRow totals() {
+    return totals;
   }
 
   Map<Integer, Optional<String>> folderValues() {

@@ -1,6 +1,7 @@
 package io.sluice.csv.read;
 
 import io.sluice.csv.layout.Layout;
+import io.sluice.csv.layout.TotalsRow;
 import io.sluice.csv.text.Block;
 import io.sluice.csv.text.MalformedText;
 import io.sluice.csv.text.RecordBoundary;
@@ -60,12 +61,29 @@ public final class FileRange implements Closeable {
 
   /** Replaces the block's records with the next ones. False at the end of the range. */
   public boolean fill(Block block) throws IOException {
+    return fill(block, true);
+  }
+
+  /** As {@link #fill(Block)}, for a look that bytes which are not UTF-8 do no harm. */
+  public boolean fillUnchecked(Block block) throws IOException {
+    return fill(block, false);
+  }
+
+  private boolean fill(Block block, boolean checksUtf8) throws IOException {
     try {
       if (done || !scanner.fill(block)) {
         return false;
       }
-      block.requireUtf8();
+      if (checksUtf8) {
+        block.requireUtf8();
+      }
       done = block.endAt(end) || scanner.isAtEnd();
+      TotalsRow totals = file.totals();
+      if (totals != null && totals.moveTo(block)) {
+        totals.leaveOut(block, () -> new RawRecord(this, block).line());
+        done = true;
+      }
+      block.rewind();
       return true;
     } catch (MalformedText e) {
       throw e.in(file.text(), firstLine());

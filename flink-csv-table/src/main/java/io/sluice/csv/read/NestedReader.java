@@ -1,5 +1,8 @@
 package io.sluice.csv.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.core.row.ArrayTarget;
 import io.sluice.core.row.MapTarget;
 import io.sluice.core.row.RowTarget;
@@ -7,9 +10,12 @@ import io.sluice.core.row.Target;
 import io.sluice.csv.layout.Conventions;
 import io.sluice.csv.options.CsvOptions;
 import io.sluice.csv.options.Spelling;
+import io.sluice.csv.text.BracketList;
 import io.sluice.csv.text.Elements;
+import io.sluice.csv.text.Formulas;
 import io.sluice.csv.text.Token;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an ARRAY, ROW or MAP cell: see {@link Elements}. */
@@ -20,12 +26,15 @@ final class NestedReader implements CellReader.Respeller {
   /** The reader of each element, in turns. A ROW's field that is not read has none. */
   private final @Nullable CellReader[] readers;
 
+  private final boolean readsBrackets;
+  private final boolean holdsText;
   private byte[] unquoted = {};
 
   NestedReader(Target target, Spelling spelling) {
     this.target = target;
     delimiter = new Token(spelling.elementDelimiter());
-
+    readsBrackets = spelling.readsBrackets() && target instanceof ArrayTarget;
+    holdsText = Formulas.appliesTo(target.type());
     if (target instanceof RowTarget row) {
       readers = new CellReader[row.rowType().getFieldCount()];
       for (Target field : row.fields()) {
@@ -44,6 +53,12 @@ final class NestedReader implements CellReader.Respeller {
   @Override
   public @Nullable String read(byte[] text, int from, int end, Conventions file)
       throws IOException {
+    List<BracketList.Element> list =
+        readsBrackets ? BracketList.parse(text, from, end, holdsText) : null;
+    if (list != null) {
+      readList(list, file.withDecimalPoint());
+      return null;
+    }
     int to = Elements.ONE_NULL.is(text, from, end) ? from : end;
     begin();
     int count = 0;
@@ -68,6 +83,21 @@ final class NestedReader implements CellReader.Respeller {
     }
     end();
     return null;
+  }
+
+  private void readList(List<BracketList.Element> elements, Conventions file) throws IOException {
+    ArrayTarget array = (ArrayTarget) target;
+    CellReader reader = requireNonNull(readers[0]);
+    reader.use(file);
+    array.begin();
+    for (BracketList.Element element : elements) {
+      if (element.text() != null) {
+        byte[] text = element.text().getBytes(UTF_8);
+        reader.read(text, 0, text.length, element.quoted());
+      }
+      array.add();
+    }
+    array.end();
   }
 
   /** Returns where the element ends. */

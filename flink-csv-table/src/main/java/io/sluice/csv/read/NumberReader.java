@@ -4,20 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.core.row.Target;
 import io.sluice.core.text.TextParser;
+import io.sluice.csv.layout.Amounts;
 import io.sluice.csv.layout.Conventions;
 import io.sluice.csv.layout.NumberSpelling;
 import io.sluice.csv.options.CsvOptions;
 import io.sluice.csv.options.DecimalMark;
 import java.io.IOException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers with the file's decimal mark. */
 final class NumberReader implements CellReader.Respeller {
   private static final String OPTION = CsvOptions.DECIMAL_SEPARATOR.key();
-  private static final Pattern SPECIAL = Pattern.compile("(?i)([+-]?)(?:inf|infinity|(nan))");
 
   private final Target target;
   private final TextParser parser;
@@ -55,18 +53,22 @@ final class NumberReader implements CellReader.Respeller {
           + OPTION
           + "')";
     }
-    return readSpecial(text, from, to);
+    return readSpecial(text, from, to, file);
   }
 
-  private @Nullable String readSpecial(byte[] text, int from, int to) {
+  private @Nullable String readSpecial(byte[] text, int from, int to, Conventions file)
+      throws IOException {
     if (to - from > NumberSpelling.MAX_LENGTH) {
       return "a number may have at most " + NumberSpelling.MAX_LENGTH + " characters";
     }
-    Matcher special = SPECIAL.matcher(new String(text, from, to - from, UTF_8));
-    if (target.type().is(LogicalTypeFamily.APPROXIMATE_NUMERIC) && special.matches()) {
-      byte[] name =
-          (special.group(2) != null ? "NaN" : special.group(1) + "Infinity").getBytes(UTF_8);
-      return parser.tryParse(name, 0, name.length);
+    String cell = new String(text, from, to - from, UTF_8);
+    String name = NumberSpelling.nonFiniteName(cell);
+    if (name != null && target.type().is(LogicalTypeFamily.APPROXIMATE_NUMERIC)) {
+      return parser.tryParse(name.getBytes(UTF_8), 0, name.length());
+    }
+    byte[] amount = Amounts.numberOf(cell);
+    if (amount != null) {
+      return read(amount, 0, amount.length, file);
     }
     return "it is not a number; declare the column as STRING, or set '"
         + CsvOptions.NULL_LITERAL.key()

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryRowData;
@@ -38,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns records into a scan's rows. It is planned once per reader, and adjusted for each file. */
 @Internal
 public final class RowReader {
+  private static final long EMPTY_CELL = 0;
+
   private final TableSpec table;
   private final ScanGate<RawRecord> gate;
   private final RowAssembler assembler;
@@ -45,11 +48,11 @@ public final class RowReader {
   private final List<CellReader> readers;
   private final Map<FileMetadata, Target> metadata = new EnumMap<>(FileMetadata.class);
   private final @Nullable Target line;
-  private final Cell cell;
   private final boolean dropsSpareRows;
 
   // For the file in hand. The columns that feed the filter come first.
   private @Nullable CsvFile file;
+  private Cell cell;
   private Runnable[] constants = {};
   private CellReader[] cellReaders = {};
   private int[] cellIndexes = {};
@@ -73,7 +76,7 @@ public final class RowReader {
           .ifPresent(target -> metadata.put(column, target));
     }
     line = metadata.remove(FileMetadata.LINE);
-    cell = new Cell(table.format().syntax(), spelling.nullLiteral());
+    cell = Cell.of(table.format().syntax(), spelling);
     dropsSpareRows = !"".equals(spelling.nullLiteral());
   }
 
@@ -141,8 +144,9 @@ public final class RowReader {
     int first = block.firstCell();
     CellReader[] columns = cellReaders;
     int[] indexes = cellIndexes;
+    int count = block.cellCount();
     for (int i = from; i < to; i++) {
-      long span = spans[first + indexes[i]];
+      long span = indexes[i] < count ? spans[first + indexes[i]] : EMPTY_CELL;
       if (Block.isVerbatim(span)) {
         columns[i].readBare(text, Block.from(span), Block.to(span));
       } else {
@@ -153,6 +157,7 @@ public final class RowReader {
 
   private void plan(CsvFile next, FileSourceSplit split) {
     file = next;
+    cell = Cell.of(next.layout().syntax(), table.format().spelling());
     Map<String, Integer> columnIndexes = new HashMap<>();
     table.type().getFieldNames().forEach(name -> columnIndexes.put(name, columnIndexes.size()));
     int[] cellOfColumn = new int[columnIndexes.size()];
@@ -203,24 +208,39 @@ public final class RowReader {
           gate.rejectBroken(record, "it has more than " + CsvFormat.MAX_CELLS + " cells");
       case NONE -> {
         if (!block.isBlank() && !block.isBare()) {
-          gate.rejectBroken(record, wrongCount(block, record.range().file().layout()));
+          gate.rejectBroken(record, wrongCount(record));
         }
       }
     }
   }
 
-  private static String wrongCount(Block block, Layout layout) {
-    String found = "it has " + block.cellCount() + (block.cellCount() == 1 ? " cell" : " cells");
-    if (layout.named()) {
-      return found + ", but the header has " + layout.width();
+  private String wrongCount(RawRecord record) {
+    Layout layout = record.range().file().layout();
+    int count = record.block().cellCount();
+    String fault =
+        "it has %d %s, but ".formatted(count, count == 1 ? "cell" : "cells")
+            + (layout.named()
+                ? "the header has " + layout.width()
+                : "the table has %d columns, and no header names them; check '%s' and '%s'"
+                    .formatted(
+                        layout.width(), CsvOptions.FIELD_DELIMITER.key(), CsvOptions.HEADER.key()));
+    if (layout.syntax().escape().isEmpty() && record.text().contains("\\\"")) {
+      return "%s; if a backslash escapes its quotes, set '%s' = '\\'"
+          .formatted(fault, CsvOptions.ESCAPE_CHARACTER.key());
+    } else if (record.text().startsWith("#")) {
+      return "%s; if it is a comment, set '%s' = '#'"
+          .formatted(fault, CsvOptions.COMMENT_PREFIX.key());
+    } else if (count < layout.width() && !table.format().allowShortRows()) {
+      ConfigOption<?> option =
+          table.format().allowMissingColumns()
+              ? CsvOptions.ALLOW_SHORT_ROWS
+              : CsvOptions.ALLOW_MISSING_COLUMNS;
+      return "%s; if its last cells are left out as empty, set '%s' = 'true'"
+          .formatted(fault, option.key());
+    } else if (layout.named() && count > layout.width()) {
+      return fault
+          + "; quote a cell that holds the delimiter, or give the header a name for each cell";
     }
-    return found
-        + ", but the table has "
-        + layout.width()
-        + " columns, and no header names them; check '"
-        + CsvOptions.FIELD_DELIMITER.key()
-        + "' and '"
-        + CsvOptions.HEADER.key()
-        + "'";
+    return fault;
   }
 }

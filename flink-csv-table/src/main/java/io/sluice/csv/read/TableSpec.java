@@ -10,17 +10,20 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.file.table.FileSystemConnectorOptions;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
  * A declared table, as far as reading its files goes.
  *
+ * @param headerNames the name that each column has in a header, which is nearly always its own
  * @param partitionKeys the columns of PARTITIONED BY
  * @param nullPartition the folder value that stands for NULL
  */
 @Internal
 public record TableSpec(
     RowType type,
+    List<String> headerNames,
     CsvFormat format,
     List<String> partitionKeys,
     String nullPartition,
@@ -39,10 +42,21 @@ public record TableSpec(
     }
     return new TableSpec(
         type,
+        List.copyOf(type.getFieldNames()),
         CsvFormat.of(options, sessionZone),
         List.copyOf(partitionKeys),
         options.get(FileSystemConnectorOptions.PARTITION_DEFAULT_NAME),
         OnError.of(
             options, options.get(CsvOptions.IGNORE_PARSE_ERRORS), CsvOptions.DEAD_LETTER_PATH));
+  }
+
+  public TableSpec withHeaderNames(List<String> names) {
+    return new TableSpec(type, List.copyOf(names), format, partitionKeys, nullPartition, onError);
+  }
+
+  /** The columns under their names in a header. */
+  RowType typeInFiles() {
+    return RowType.of(
+        type.getChildren().toArray(LogicalType[]::new), headerNames.toArray(String[]::new));
   }
 }

@@ -51,6 +51,20 @@ public final class Block {
     return true;
   }
 
+  /** Moves to the last record before an offset that holds anything, if there is one. */
+  public boolean moveToLastFilled(long before) {
+    current = records - 1;
+    while (current >= 0 && (offset() >= before || isBlank() || isBare())) {
+      current--;
+    }
+    return current >= 0;
+  }
+
+  /** Moves back to before the first record. */
+  public void rewind() {
+    current = -1;
+  }
+
   public byte[] bytes() {
     return bytes;
   }
@@ -235,6 +249,22 @@ public final class Block {
     lines[records] = line;
     flaws[records] = flaw;
     firstCells[++records] = cellsUsed;
+  }
+
+  /** Drops the spaces around the unquoted cells, but for a last one that may be escaped. */
+  void trimCells() {
+    for (int index = 0; index < cellsUsed; index++) {
+      long cell = cells[index];
+      int from = from(cell);
+      int to = to(cell);
+      while ((cell & QUOTED) == 0 && from < to && bytes[from] == ' ') {
+        from++;
+      }
+      while (isVerbatim(cell) && from < to && bytes[to - 1] == ' ') {
+        to--;
+      }
+      cells[index] = cell(from, to) | (cell & (QUOTED | ESCAPED));
+    }
   }
 
   /** Ends the block, and forgets the cells of a record that was not whole. */

@@ -2,6 +2,7 @@ package io.sluice.csv.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.csv.options.Spelling;
 import io.sluice.csv.options.Syntax;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -9,20 +10,37 @@ import org.jspecify.annotations.Nullable;
 /** A window on one cell's content, with its doubled quotes and escapes undone. */
 @Internal
 public final class Cell {
+  private static final int LONE_QUOTE = -1;
+
   private final Token quote;
-  private final Token escape;
   private final Token nullLiteral;
+  private final Escapes escapes;
+  private final boolean alwaysEscapes;
+  private final boolean unwrapsFormulas;
   private byte[] scratch = {};
 
   private int from;
   private int to;
   private boolean quoted;
   private boolean isNull;
+  private boolean unwrapped;
+  private boolean metLoneQuote;
 
   public Cell(Syntax syntax, @Nullable String nullLiteral) {
+    this(syntax, nullLiteral, false);
+  }
+
+  private Cell(Syntax syntax, @Nullable String nullLiteral, boolean unwrapsFormulas) {
     quote = new Token(syntax.quote());
-    escape = new Token(syntax.escape());
+    escapes = Escapes.of(syntax);
+    alwaysEscapes = !syntax.escape().isEmpty() || syntax.backslashQuotes();
     this.nullLiteral = new Token(nullLiteral == null ? "" : nullLiteral);
+    this.unwrapsFormulas = unwrapsFormulas;
+  }
+
+  /** A window that also takes the text out of a quoted {@code ="007"}, unless a sink wrote it. */
+  public static Cell of(Syntax syntax, Spelling spelling) {
+    return new Cell(syntax, spelling.nullLiteral(), spelling.escapeFormulas());
   }
 
   /** Shows a cell of the block's current record, and returns the array that holds its content. */
@@ -58,34 +76,43 @@ public final class Cell {
     return isNull;
   }
 
+  /** Whether the cell is Excel's {@code ="007"}, given the array that {@link #show} returned. */
+  public boolean isTextFormula(byte[] shown) {
+    return shown == scratch ? unwrapped : quoted && from >= 2 && shown[from - 2] == '=';
+  }
+
+  /** Whether any cell so far had a backslash before a quote that the syntax did not foresee. */
+  public boolean metBackslashQuote() {
+    return metLoneQuote;
+  }
+
   private byte[] unescape(byte[] text) {
     if (scratch.length < to - from) {
       scratch = new byte[to - from + Long.SIZE];
     }
-    int size = 0;
-    for (int at = from; at < to; at++) {
-      if (escape.isAt(text, at, to) && at + escape.length() < to) {
-        at += escape.length();
-        scratch[size++] = escaped(text[at]);
-      } else {
-        if (quoted && quote.isAt(text, at, to)) {
-          at += quote.length();
-        }
-        scratch[size++] = text[at];
-      }
+    int size = alwaysEscapes ? LONE_QUOTE : undouble(quote, text, from, to);
+    if (size == LONE_QUOTE) {
+      // The scanner lets a quote stand alone only behind an escape or a backslash.
+      metLoneQuote |= !alwaysEscapes;
+      size = escapes.undo(text, from, to, quoted, scratch);
     }
+    unwrapped = unwrapsFormulas && quoted && Formulas.isText(scratch, size);
     from = 0;
-    to = size;
+    to = unwrapped ? undouble(Formulas.TEXT_QUOTE, scratch, 2, size - 1) : size;
     return scratch;
   }
 
-  private static byte escaped(byte character) {
-    return switch (character) {
-      case 'n' -> '\n';
-      case 'r' -> '\r';
-      case 't' -> '\t';
-      case '0' -> 0;
-      default -> character;
-    };
+  private int undouble(Token doubled, byte[] text, int start, int end) {
+    int size = 0;
+    for (int at = start; at < end; at++) {
+      if (doubled.isAt(text, at, end)) {
+        at += doubled.length();
+        if (at == end || !doubled.isAt(text, at, end)) {
+          return LONE_QUOTE;
+        }
+      }
+      scratch[size++] = text[at];
+    }
+    return size;
   }
 }

@@ -64,6 +64,11 @@ public final class FileText {
     }
   }
 
+  /** Whether an error is one that {@code csv.charset} mends. */
+  public static boolean isWrongCharset(BadRecordException error) {
+    return String.valueOf(error.getMessage()).startsWith(WRONG_CHARSET);
+  }
+
   public Path path() {
     return path;
   }

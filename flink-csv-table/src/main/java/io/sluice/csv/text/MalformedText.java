@@ -24,8 +24,10 @@ public final class MalformedText extends IOException {
     return new MalformedText(
         "UNCLOSED_QUOTE",
         linesBefore,
-        "a quote that opens in this record is never closed. Mend the file or, if its quotes are"
-            + " plain text, set '%s' = 'true'".formatted(CsvOptions.DISABLE_QUOTE_CHARACTER.key()));
+        ("a quote that opens in this record is never closed. Mend the file or, if its quotes are"
+                + " plain text, set '%s' = 'true'; if a backslash escapes them, set '%s' = '\\'")
+            .formatted(
+                CsvOptions.DISABLE_QUOTE_CHARACTER.key(), CsvOptions.ESCAPE_CHARACTER.key()));
   }
 
   static MalformedText tooLong(long linesBefore, int maxBytes) {

@@ -94,8 +94,9 @@ public final class RecordBoundary {
   }
 
   private long followBothReadings(long line) throws IOException {
+    String lineEnd = syntax.lineDelimiter().isEmpty() ? "\n" : syntax.lineDelimiter();
     try (Reading outside = new Reading(line, "");
-        Reading inside = new Reading(line, syntax.quote())) {
+        Reading inside = new Reading(line, syntax.quote() + lineEnd)) {
       outside.advance();
       outside.reachTarget();
       if (syntax.quote().isEmpty() || !quoteFollows(line)) {

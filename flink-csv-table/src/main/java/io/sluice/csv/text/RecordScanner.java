@@ -11,9 +11,12 @@ import org.apache.flink.annotation.Internal;
 /**
  * Cuts UTF-8 text into blocks of whole records, and finds their cells. Comments are left out.
  *
- * <p>A quote counts only at the start of a cell. After spaces there, it counts only if it is closed
- * on the same line, at the cell's end. So each line that no escape precedes begins either a record
- * or the rest of a quoted cell, which {@link RecordBoundary} relies on.
+ * <p>A quote counts only at the start of a cell. After spaces or Excel's {@code =} there, it counts
+ * only if it is closed on the same line, at the cell's end. So each line that no escape precedes
+ * begins either a record or the rest of a quoted cell, which {@link RecordBoundary} relies on.
+ *
+ * <p>A quoted cell that would be broken is read again as Spark writes it, with a backslash before
+ * each of its quotes. That too holds only if it is closed on the same line.
  */
 @Internal
 public final class RecordScanner implements Closeable {
@@ -32,6 +35,8 @@ public final class RecordScanner implements Closeable {
   private final Token quote;
   private final Token escape;
   private final Token comment;
+  private final boolean backslashQuotes;
+  private final boolean trimsSpaces;
   private final Marks marks;
   private final int lookahead;
   private final int maxRecordBytes;
@@ -50,6 +55,7 @@ public final class RecordScanner implements Closeable {
 
   private int lines;
   private long flags;
+  private int closingQuote;
   private Flaw flaw = Flaw.NONE;
 
   /**
@@ -66,6 +72,8 @@ public final class RecordScanner implements Closeable {
     quote = new Token(syntax.quote());
     escape = new Token(syntax.escape());
     comment = new Token(syntax.commentPrefix());
+    backslashQuotes = syntax.backslashQuotes();
+    trimsSpaces = syntax.trimsSpaces();
     marks = new Marks(delimiter, lineEnd, quote, escape);
     lookahead = 2 + delimiter.length() + lineEnd.length() + 2 * quote.length() + escape.length();
     maxRecordBytes = syntax.maxRecordBytes();
@@ -150,6 +158,9 @@ public final class RecordScanner implements Closeable {
       start = end == limit ? end : passCharacter(end);
     }
     block.seal(start, lines);
+    if (trimsSpaces) {
+      block.trimCells();
+    }
     return start;
   }
 
@@ -217,7 +228,7 @@ public final class RecordScanner implements Closeable {
       } else if (endsCell(at)) {
         block.addCell(start, at, flags);
         return at;
-      } else if (quote.isAt(text, at, limit) && onlySpaces(start, at)) {
+      } else if (quote.isAt(text, at, limit) && opensQuotes(start, at)) {
         int end = scanQuoted(block, at + quote.length(), at > start);
         if (end != NOT_QUOTED) {
           return end;
@@ -233,14 +244,40 @@ public final class RecordScanner implements Closeable {
   /** As {@link #scanCell}, from just after the opening quote. */
   private int scanQuoted(Block block, int from, boolean padded) {
     int firstLine = lines;
+    int end = closeQuotes(from, padded, backslashQuotes);
+    if (end == INCOMPLETE) {
+      return end;
+    } else if (end != NOT_QUOTED && endsCell(end)) {
+      block.addCell(from, closingQuote, flags | Block.QUOTED);
+      return end;
+    }
+    int lastLine = lines;
+    lines = firstLine;
+    int other = escape.length() > 0 || backslashQuotes ? NOT_QUOTED : closeQuotes(from, true, true);
+    if (other == INCOMPLETE) {
+      return other;
+    } else if (other != NOT_QUOTED && endsCell(other)) {
+      block.addCell(from, closingQuote, flags | Block.QUOTED);
+      return other;
+    } else if (padded || end == NOT_QUOTED) {
+      return padded ? NOT_QUOTED : INCOMPLETE;
+    }
+    lines = lastLine;
+    note(lines > firstLine ? Flaw.RUNAWAY_QUOTE : Flaw.TEXT_AFTER_QUOTE);
+    return scanRest(block, from, end);
+  }
+
+  /** Finds the {@link #closingQuote}, and returns the index after it and the spaces that follow. */
+  private int closeQuotes(int from, boolean onThisLine, boolean backslashes) {
+    int firstLine = lines;
+    flags = backslashes ? Block.ESCAPED : 0;
     int at = marks.next(from);
     while (true) {
       if (at >= unsure) {
         return INCOMPLETE;
-      } else if (at == limit || (padded && (lines > firstLine || lineEndLength(at) > 0))) {
-        lines = firstLine;
-        return padded ? NOT_QUOTED : INCOMPLETE;
-      } else if (!quote.isAt(text, at, limit)) {
+      } else if (at == limit || (onThisLine && (lines > firstLine || lineEndLength(at) > 0))) {
+        return NOT_QUOTED;
+      } else if (!quote.isAt(text, at, limit) || (backslashes && followsBackslash(from, at))) {
         at = marks.next(passText(at));
       } else if (at + quote.length() < limit && quote.isAt(text, at + quote.length(), limit)) {
         flags = Block.ESCAPED;
@@ -249,21 +286,12 @@ public final class RecordScanner implements Closeable {
         break;
       }
     }
+    closingQuote = at;
     int end = at + quote.length();
     while (!endsCell(end) && text[end] == ' ') {
       end++;
     }
-    if (end >= unsure) {
-      return INCOMPLETE;
-    } else if (endsCell(end)) {
-      block.addCell(from, at, flags | Block.QUOTED);
-      return end;
-    } else if (padded) {
-      lines = firstLine;
-      return NOT_QUOTED;
-    }
-    note(lines > firstLine ? Flaw.RUNAWAY_QUOTE : Flaw.TEXT_AFTER_QUOTE);
-    return scanRest(block, from, end);
+    return end >= unsure ? INCOMPLETE : end;
   }
 
   /** Adds a cell with text after its closing quote, in which no further quote counts. */
@@ -309,6 +337,19 @@ public final class RecordScanner implements Closeable {
       return at + 1 < limit && text[at + 1] == '\n' ? 2 : 1;
     }
     return text[at] == '\n' ? 1 : 0;
+  }
+
+  private boolean opensQuotes(int start, int at) {
+    return onlySpaces(start, at)
+        || (text[at - 1] == '=' && text[at] == '"' && onlySpaces(start, at - 1));
+  }
+
+  private boolean followsBackslash(int from, int at) {
+    int first = at;
+    while (first > from && text[first - 1] == '\\') {
+      first--;
+    }
+    return (at - first) % 2 == 1;
   }
 
   private boolean onlySpaces(int from, int to) {

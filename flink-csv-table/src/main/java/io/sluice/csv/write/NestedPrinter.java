@@ -1,6 +1,7 @@
 package io.sluice.csv.write;
 
 import io.sluice.csv.options.Spelling;
+import io.sluice.csv.text.BracketList;
 import io.sluice.csv.text.Elements;
 import io.sluice.csv.text.Token;
 import java.util.List;
@@ -78,7 +79,9 @@ final class NestedPrinter {
     parts.get(index % parts.size()).print(row, field, out);
     if (quoting.isNeeded(out, start)
         || Elements.NONE.is(out.bytes(), start, out.size())
-        || Elements.ONE_NULL.is(out.bytes(), start, out.size())) {
+        || Elements.ONE_NULL.is(out.bytes(), start, out.size())
+        || (index == 0 && type.is(LogicalTypeRoot.ARRAY) && BracketList.opens(out.bytes()[start]))
+        || Elements.DUMPED_NULL.is(out.bytes(), start, out.size())) {
       quoting.enclose(out, start, false);
     }
   }

@@ -8,6 +8,7 @@ import io.sluice.csv.layout.Conventions;
 import io.sluice.csv.options.CsvFormat;
 import io.sluice.csv.options.CsvOptions;
 import io.sluice.csv.options.DecimalMark;
+import io.sluice.csv.options.HeaderMode;
 import io.sluice.csv.options.Spelling;
 import io.sluice.csv.options.Syntax;
 import io.sluice.csv.text.Formulas;
@@ -33,6 +34,7 @@ final class RecordPrinter {
   private final ValuePrinter[] printers;
   private final boolean[] checked;
   private final boolean[] mayBeFormula;
+  private final boolean mayBeTrimmed;
   private final Quoting quoting;
   private final Token delimiter;
   private final Token lineEnd;
@@ -49,6 +51,10 @@ final class RecordPrinter {
     Spelling spelling = format.spelling();
     names = Arrays.stream(fields).mapToObj(type.getFieldNames()::get).toList();
     quoting = Quoting.ofCells(format);
+    // A header shows a reader that the spaces after delimiters are text.
+    mayBeTrimmed =
+        quoting.hasQuote()
+            && Objects.requireNonNullElse(format.trimSpaces(), format.header() == HeaderMode.FALSE);
     delimiter = new Token(syntax.delimiter());
     lineEnd = new Token(syntax.lineDelimiter().isEmpty() ? "\n" : syntax.lineDelimiter());
     nullLiteral = new Token(Objects.requireNonNullElse(spelling.nullLiteral(), ""));
@@ -113,7 +119,10 @@ final class RecordPrinter {
   private void protect(Output out, int start, int column, boolean guardFormulas) {
     boolean formula = guardFormulas && Formulas.needsGuard(out.bytes(), start, out.size());
     boolean opener = column == 0 && opensSomething(out, start);
-    if (!formula && !opener && !quoting.isNeeded(out, start)) {
+    if (!formula
+        && !opener
+        && !quoting.isNeeded(out, start)
+        && !(mayBeTrimmed && isPadded(out, start))) {
       return;
     }
     if (quoting.hasQuote()) {
@@ -131,6 +140,10 @@ final class RecordPrinter {
               .formatted(
                   names.get(column), value, CsvOptions.DISABLE_QUOTE_CHARACTER.key(), remedy));
     }
+  }
+
+  private static boolean isPadded(Output out, int start) {
+    return out.bytes()[start] == ' ' || out.bytes()[out.size() - 1] == ' ';
   }
 
   private boolean opensSomething(Output out, int start) {

@@ -6,18 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.csv.Csv;
 import io.sluice.testing.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.table.catalog.Catalog;
-import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.exceptions.TableNotExistException;
-import org.apache.flink.table.factories.FactoryUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,15 +61,9 @@ class CsvCatalogTest {
   @ParameterizedTest
   @MethodSource("files")
   void infersColumnsWithWhichTheFileIsRead(String text, String columns, int rows) throws Exception {
-    Path file = Csv.save(folder.resolve("t.csv"), text);
-    CatalogTable table = table(catalog(), "t");
-    assertThat(columns(table)).isEqualTo(columns);
-    String declared = columns.replaceAll("(^|, )(\\w+) ", "$1`$2` ");
-    String[] options =
-        table.getOptions().entrySet().stream()
-            .flatMap(option -> Stream.of(option.getKey(), option.getValue()))
-            .toArray(String[]::new);
-    assertThat(new Csv(folder, declared, options).readPath(file)).hasSize(rows);
+    Csv.save(folder.resolve("t.csv"), text);
+    assertThat(catalog().columns("t")).isEqualTo(columns);
+    assertThat(catalog().rows("t")).hasSize(rows);
   }
 
   @Test
@@ -89,41 +78,40 @@ class CsvCatalogTest {
             ".hidden.csv")
         .forEach(name -> Csv.save(folder.resolve("data").resolve(name), "n\n1\n"));
     Csv.save(folder.resolve("secret.csv"), "n\n1\n");
-    Catalog catalog = catalog("path", folder.resolve("data").toString());
-    assertThat(catalog.listTables("csv")).containsExactly("a", "a.csv.gz", "b.2024", "c");
+    CatalogFolder catalog = catalog("path", folder.resolve("data").toString());
+    assertThat(catalog.catalog().listTables("csv")).containsExactly("a", "a.csv.gz", "b.2024", "c");
     for (String name : List.of("../secret", "..", ".", "c/x=1", "*", folder + "/secret")) {
-      assertThat(catalog.tableExists(new ObjectPath("csv", name))).isFalse();
-      assertThatThrownBy(() -> table(catalog, name)).isInstanceOf(TableNotExistException.class);
+      assertThat(catalog.catalog().tableExists(new ObjectPath("csv", name))).isFalse();
+      assertThatThrownBy(() -> catalog.table(name)).isInstanceOf(TableNotExistException.class);
     }
   }
 
   @Test
   void aLargeFileIsSampledUpToItsEndAndAChangedOneAgain() throws Exception {
-    Catalog catalog = catalog();
+    CatalogFolder catalog = catalog();
     Csv.save(folder.resolve("t.csv"), "n,s\n1,a\n");
-    assertThat(columns(table(catalog, "t"))).isEqualTo("n BIGINT, s STRING");
+    assertThat(catalog.columns("t")).isEqualTo("n BIGINT, s STRING");
     Csv.save(
         folder.resolve("t.csv"),
         "n,s\n" + ("1," + "a".repeat(1000) + "\n").repeat(12_000) + "1.5,a\n");
-    assertThat(columns(table(catalog, "t"))).isEqualTo("n DOUBLE, s STRING");
+    assertThat(catalog.columns("t")).isEqualTo("n DOUBLE, s STRING");
   }
 
   @Test
   void theCatalogsOptionsReachInferenceAndTheTables() throws Exception {
     Csv.save(folder.resolve("t.csv"), "n,a,b\nNA,03/04/24,2024-03-15\n1,NA,NA\n");
-    CatalogTable table =
-        table(catalog("csv.null-literal", "NA", "csv.date-format", "dd/MM/yy"), "t");
-    assertThat(columns(table)).isEqualTo("n BIGINT, a DATE, b STRING");
-    assertThat(table.getOptions()).containsEntry("csv.null-literal", "NA");
+    CatalogFolder catalog = catalog("csv.null-literal", "NA", "csv.date-format", "dd/MM/yy");
+    assertThat(catalog.columns("t")).isEqualTo("n BIGINT, a DATE, b STRING");
+    assertThat(catalog.table("t").getOptions()).containsEntry("csv.null-literal", "NA");
   }
 
   @Test
   void onlyFoldersAreWatched() throws Exception {
     Csv.save(folder.resolve("file.csv"), "n\n1\n");
     Csv.save(folder.resolve("folder/a.csv"), "n\n1\n");
-    Catalog catalog = catalog("source.monitor-interval", "1 s");
-    assertThat(table(catalog, "file").getOptions()).doesNotContainKey("source.monitor-interval");
-    assertThat(table(catalog, "folder").getOptions()).containsKey("source.monitor-interval");
+    CatalogFolder catalog = catalog("source.monitor-interval", "1 s");
+    assertThat(catalog.table("file").getOptions()).doesNotContainKey("source.monitor-interval");
+    assertThat(catalog.table("folder").getOptions()).containsKey("source.monitor-interval");
   }
 
   @Test
@@ -132,12 +120,12 @@ class CsvCatalogTest {
     Csv.save(folder.resolve("latin.csv"), "a\n\u00E8\n".getBytes(ISO_8859_1));
     Csv.save(folder.resolve("mixed/a.csv"), "a,b\n1,2\n");
     Csv.save(folder.resolve("mixed/b.csv"), "c,d\n1,2\n");
-    Catalog catalog = catalog();
-    assertThat(catalog.listTables("csv")).hasSize(3);
-    assertThatThrownBy(() -> table(catalog, "empty")).hasMessageContaining("CREATE TABLE");
-    assertThatThrownBy(() -> table(catalog, "latin")).hasMessageContaining("csv.charset");
-    assertThatThrownBy(() -> table(catalog, "mixed")).hasMessageContaining("no column in common");
-    assertThatThrownBy(() -> catalog("path", folder + "/nowhere").open())
+    CatalogFolder catalog = catalog();
+    assertThat(catalog.catalog().listTables("csv")).hasSize(3);
+    assertThatThrownBy(() -> catalog.table("empty")).hasMessageContaining("CREATE TABLE");
+    assertThatThrownBy(() -> catalog.rows("latin")).hasMessageContaining("csv.charset");
+    assertThatThrownBy(() -> catalog.table("mixed")).hasMessageContaining("no column in common");
+    assertThatThrownBy(() -> catalog("path", folder + "/nowhere").catalog().open())
         .hasMessageContaining("not a folder");
   }
 
@@ -160,24 +148,23 @@ class CsvCatalogTest {
         .isEqualTo(rows);
   }
 
-  private Catalog catalog(String... options) {
-    Map<String, String> all = new HashMap<>(Map.of("path", folder.toString()));
-    for (int i = 0; i < options.length; i += 2) {
-      all.put(options[i], options[i + 1]);
-    }
-    return new CsvCatalogFactory()
-        .createCatalog(
-            new FactoryUtil.DefaultCatalogContext(
-                "files", all, new Configuration(), getClass().getClassLoader()));
+  @Test
+  void timesKeepTheirMillisecondsWhenReadInferredAndWritten() throws IOException {
+    Path file = Csv.save(folder.resolve("t.csv"), "at\n10:00:00.123\n");
+    Path copy = folder.resolve("copy.csv");
+    String ddl = "CREATE TABLE %s (`at` TIME(3)) WITH ('connector' = 'csv-table', 'path' = '%s')";
+    Sql sql =
+        Sql.batch()
+            .run("CREATE CATALOG files WITH ('type' = 'csv', 'path' = '%s')", folder)
+            .run(ddl, "declared", file)
+            .run(ddl, "copy", copy)
+            .run("INSERT INTO copy SELECT * FROM declared UNION ALL SELECT * FROM files.csv.t");
+    assertThat(Files.readString(copy)).isEqualTo("at\n10:00:00.123\n10:00:00.123\n");
+    assertThat(sql.lines("SELECT * FROM files.csv.copy"))
+        .containsExactly("10:00:00.123", "10:00:00.123");
   }
 
-  private static CatalogTable table(Catalog catalog, String name) throws TableNotExistException {
-    return (CatalogTable) catalog.getTable(new ObjectPath("csv", name));
-  }
-
-  private static String columns(CatalogTable table) {
-    return table.getUnresolvedSchema().getColumns().stream()
-        .map(column -> column.toString().replace("`", ""))
-        .collect(Collectors.joining(", "));
+  private CatalogFolder catalog(String... options) {
+    return new CatalogFolder(folder, options);
   }
 }

@@ -67,12 +67,13 @@ class RecordScannerTest {
     List<String> pieces =
         List.of(
             "\"", "\"", "\"\"", ",", ",", "\n", "\n", "\r\n", "\r", "a", " ", "#", "\\", "\",\"",
-            "\"\n\"", "$");
+            "\"\n\"", "$", "=", "\\\"");
     List<Syntax> syntaxes =
         List.of(
             USUAL,
             new Syntax(",", "", "\"", "\\", "", 1 << 20),
             new Syntax(",,", "$\n", "\"", "\\", "#", 1 << 20),
+            USUAL.withBackslashQuotes(),
             USUAL.linesOnly());
     int checked = 0;
     for (int seed = 0; seed < 300; seed++) {
@@ -111,7 +112,7 @@ class RecordScannerTest {
         for (int cell = data.random().nextInt(data.pick(List.of(4, 4, 150))); cell >= 0; cell--) {
           String content = data.text();
           boolean quoted =
-              content.matches("(?s)( *\".*|.*[,\r\n].*)") || data.random().nextInt(8) == 0;
+              content.matches("(?s)( *=?\".*|.*[,\r\n].*)") || data.random().nextInt(8) == 0;
           text.append(quoted ? '"' + content.replace("\"", "\"\"") + '"' : content)
               .append(cell > 0 ? "," : "");
         }
