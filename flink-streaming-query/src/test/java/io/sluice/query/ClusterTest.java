@@ -31,7 +31,7 @@ class ClusterTest {
   void itServesFlinksRestApiIfAskedTo() throws Exception {
     int port = Ports.free();
     try (RunningQuery unused =
-        endless.config("rest.port", "" + port).config("rest.bind-port", "" + port).start()) {
+        endless.config("rest.port", "" + port).start()) {
       assertThat(new RestApi(port).get("/jobs").get("jobs")).hasSize(1);
     }
   }

@@ -1,5 +1,8 @@
 package io.sluice.cli;
 
+import org.apache.flink.util.OptionalFailure;
+import org.apache.flink.util.SerializedValue;
+import java.util.HashMap;
 import io.sluice.query.dropped.Dropped;
 import io.sluice.query.dropped.DroppedNotices;
 import java.io.IOException;
@@ -43,9 +46,15 @@ final class DroppedRowsWatch implements AutoCloseable {
     jobs.entrySet().removeIf(job -> reportIfEnded(job.getKey(), job.getValue()));
   }
 
+  /** A cluster that no longer answers must not keep the command from ending. */
   @Override
-  public synchronized void close() {
+  public void close() throws InterruptedException {
+    timer.execute(this::cancelAndReport);
     timer.shutdown();
+    timer.awaitTermination(CANCEL_SECONDS, TimeUnit.SECONDS);
+  }
+
+  private synchronized void cancelAndReport() {
     jobs.keySet().forEach(job -> cluster.cancelJob(job).handle((done, ended) -> true).join());
     reportEnded();
     jobs.clear();
@@ -77,10 +86,13 @@ final class DroppedRowsWatch implements AutoCloseable {
   }
 
   private static Dropped dropped(AccessExecutionGraph graph) {
+    // The classes of other accumulators may be in a job's own jars.
+    Map<String, SerializedValue<OptionalFailure<Object>>> ours = new HashMap<>(graph.getAccumulatorsSerialized());
+    ours.keySet().removeIf(name -> !name.startsWith("sluice."));
     try {
       return Dropped.of(
           AccumulatorHelper.deserializeAndUnwrapAccumulators(
-              graph.getAccumulatorsSerialized(), Dropped.class.getClassLoader()));
+              ours, Dropped.class.getClassLoader()));
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalStateException("Could not read the job's counts.", e);
     }

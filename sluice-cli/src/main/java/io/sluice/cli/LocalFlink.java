@@ -108,6 +108,7 @@ final class LocalFlink implements AutoCloseable {
         Map.of(
             // A session's folder is named by its handle, which lets its bearer into the gateway.
             "table.resources.download-dir", workspace.folder().toString(),
+            "rest.bind-address", LOOPBACK,
             "jobmanager.bind-host", LOOPBACK,
             "taskmanager.bind-host", LOOPBACK,
             "taskmanager.host", LOOPBACK,

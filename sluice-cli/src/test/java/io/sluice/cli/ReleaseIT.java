@@ -116,7 +116,6 @@ class ReleaseIT {
       assertThat(demo.awaitExit(143)).doesNotContain("Error: ");
       assertThat(broker).isNotEmpty().noneMatch(ProcessHandle::isAlive);
     }
-    // Flink's client has a small file of its own here for the moment in which it submits a job.
     assertThat(temp).isDirectoryNotContaining("glob:**/sluice-*");
   }
 
