@@ -30,8 +30,7 @@ class ClusterTest {
   @Test
   void itServesFlinksRestApiIfAskedTo() throws Exception {
     int port = Ports.free();
-    try (RunningQuery unused =
-        endless.config("rest.port", "" + port).start()) {
+    try (RunningQuery unused = endless.config("rest.port", "" + port).start()) {
       assertThat(new RestApi(port).get("/jobs").get("jobs")).hasSize(1);
     }
   }

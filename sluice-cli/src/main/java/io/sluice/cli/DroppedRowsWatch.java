@@ -1,12 +1,10 @@
 package io.sluice.cli;
 
-import org.apache.flink.util.OptionalFailure;
-import org.apache.flink.util.SerializedValue;
-import java.util.HashMap;
 import io.sluice.query.dropped.Dropped;
 import io.sluice.query.dropped.DroppedNotices;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -19,6 +17,8 @@ import org.apache.flink.api.common.accumulators.AccumulatorHelper;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.util.OptionalFailure;
+import org.apache.flink.util.SerializedValue;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
 /** Tells the user of the rows that a session's jobs drop as late or skip as bad. */
@@ -87,12 +87,12 @@ final class DroppedRowsWatch implements AutoCloseable {
 
   private static Dropped dropped(AccessExecutionGraph graph) {
     // The classes of other accumulators may be in a job's own jars.
-    Map<String, SerializedValue<OptionalFailure<Object>>> ours = new HashMap<>(graph.getAccumulatorsSerialized());
+    Map<String, SerializedValue<OptionalFailure<Object>>> ours =
+        new HashMap<>(graph.getAccumulatorsSerialized());
     ours.keySet().removeIf(name -> !name.startsWith("sluice."));
     try {
       return Dropped.of(
-          AccumulatorHelper.deserializeAndUnwrapAccumulators(
-              ours, Dropped.class.getClassLoader()));
+          AccumulatorHelper.deserializeAndUnwrapAccumulators(ours, Dropped.class.getClassLoader()));
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalStateException("Could not read the job's counts.", e);
     }

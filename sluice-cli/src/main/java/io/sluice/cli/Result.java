@@ -14,6 +14,7 @@ import org.apache.flink.util.CloseableIterator;
 /** The rows of a statement, as they come. Closing it cancels a query that still runs. */
 final class Result implements CloseableIterator<RowData> {
   private final ResultFetcher fetcher;
+  private final Cells cells;
   private final boolean streaming;
   private final Runnable onClose;
   private final Queue<RowData> fetched = new ArrayDeque<>();
@@ -23,6 +24,7 @@ final class Result implements CloseableIterator<RowData> {
   Result(ResultFetcher fetcher, boolean streamingMode, Runnable onClose) {
     this.onClose = onClose;
     this.fetcher = fetcher;
+    cells = new Cells(fetcher.getResultSchema(), fetcher.getConverter());
     streaming = streamingMode && fetcher.isQueryResult();
     last = fetcher.fetchResults(0, Integer.MAX_VALUE);
     fetched.addAll(last.getData());
@@ -48,7 +50,7 @@ final class Result implements CloseableIterator<RowData> {
   }
 
   String[] cells(RowData row) {
-    return fetcher.getConverter().convert(row);
+    return cells.convert(row);
   }
 
   /** Whether {@link #next} would return without a wait. */
@@ -59,12 +61,12 @@ final class Result implements CloseableIterator<RowData> {
   /** This result as Flink's SQL client takes it, with the rows of the given view of it. */
   StatementResult forClient(CloseableIterator<RowData> rows) {
     return new StatementResult(
-        fetcher.getResultSchema(),
+        cells.schema(),
         rows,
         fetcher.isQueryResult(),
         last.getResultKind(),
         last.getJobID(),
-        fetcher.getConverter());
+        cells);
   }
 
   @Override

@@ -77,6 +77,18 @@ class SqlSessionTest {
   }
 
   @Test
+  void aTimeIsShownWithItsMilliseconds() throws IOException {
+    Path file =
+        Files.writeString(temp.resolve("times.csv"), "t,n\n10:00:00.125,1\n11:00:00,2\n,3\n");
+
+    assertThat(
+            run(
+                "CREATE TEMPORARY TABLE times (t TIME(3), n INT) WITH ('connector' = 'csv-table', 'path' = '%s'); TABLE times"
+                    .formatted(file)))
+        .contains("| 10:00:00.125 |", " 11:00:00 |", " <NULL> |");
+  }
+
+  @Test
   void aRowOfManyMegabytesIsShownAndWidensNoOtherLine() {
     String table =
         run("SELECT REPEAT('x', CAST(IF(legs = 4, 12000000, 1) AS INT)) FROM pets ORDER BY legs");
