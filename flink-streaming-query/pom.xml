@@ -89,11 +89,6 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-json</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
       <groupId>io.sluice</groupId>
       <artifactId>test-support</artifactId>
       <scope>test</scope>

@@ -134,7 +134,7 @@ class EventTimeTest {
   }
 
   @Test
-  void norDoesARestoreAtAnotherParallelismLoseAny() throws Exception {
+  void aRestoreAtAnotherParallelismLosesNoRows() throws Exception {
     saveShops("in", 6, 0, 1000);
     paced = new CountDownLatch(1200);
     JobClient first = insertWindows("parallelism.default", "2");
