@@ -119,6 +119,15 @@ class DialectTest {
   }
 
   @Test
+  void withAnElementDelimiterOtherThanACommaAListHasThatFormAlone() {
+    String text = "v\n\"{a,b}\"\n\\N\n";
+    assertThat(new Csv(folder, "v ARRAY<STRING>", "csv.array-element-delimiter", ";").read(text))
+        .containsExactly("[{a,b}]", "[\\N]");
+    assertThat(new Csv(folder, "v ARRAY<STRING>", "csv.array-element-delimiter", ",").read(text))
+        .containsExactly("[a, b]", "null");
+  }
+
+  @Test
   void amongBytesOnlyWhatNoSinkWritesIsMissing() {
     assertThat(new Csv(folder, "b BYTES").read("b\nNA\nN/A\n#N/A\n\\N\nNULL\nAQ\n"))
         .containsExactly("null", "null", "null", "null", "3542cb", "01");

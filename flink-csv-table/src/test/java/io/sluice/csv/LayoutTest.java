@@ -116,6 +116,14 @@ class LayoutTest {
   }
 
   @Test
+  void aHeaderAndItsRowsMayBeginWithAHash() {
+    assertThat(
+            new Csv(folder, "`#` STRING, item STRING, qty INT", "csv.allow-missing-columns", "true")
+                .read("# a note\n#,item\n#1,pen\n#2,ink\n"))
+        .containsExactly("#1|pen|null", "#2|ink|null");
+  }
+
+  @Test
   void aNameThatOccursTwiceIsNeverGuessedAt() {
     assertThat(new Csv(folder, "a INT, b INT").error("a,b,a\n1,2,3\n"))
         .contains("'a' twice", "a_2");

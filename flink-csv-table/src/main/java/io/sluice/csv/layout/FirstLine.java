@@ -5,16 +5,12 @@ import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Tells a header or a row of units from a row of data, by how it differs from the lines below. */
+/** Tells a header from a row of data, by how it differs from the lines below. */
 record FirstLine(Line line, List<Line> below) {
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
   private static final Pattern WHOLE = Pattern.compile("-?\\d{1,9}");
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\d]");
-  private static final Pattern UNIT = Pattern.compile("[\\p{L}\\p{Sc}%\u00B0]");
   private static final int SHORTEST_COUNT = 3;
-
-  /** From this many values below it on, one word above them is unlikely to be one of them. */
-  private static final int TELLING_VALUES = 3;
 
   enum Role {
     HEADER,
@@ -67,24 +63,6 @@ record FirstLine(Line line, List<Line> below) {
                 line.kind(column) == CellKind.WORD
                     ? usualBelow(column).isValue()
                     : isHeading(column));
-  }
-
-  /** Whether the line has words where every line below has values, and no value of its own. */
-  boolean isUnits(Line header) {
-    if (line.hasValue()) {
-      return false;
-    }
-    int[] words =
-        columns(
-            column ->
-                line.kind(column) == CellKind.WORD
-                    && !header.text(column).isEmpty()
-                    && CellKind.onlyValues(CellKind.inColumn(below, column)));
-    int[] units =
-        IntStream.of(words).filter(column -> UNIT.matcher(line.text(column)).find()).toArray();
-    return (words.length > 0 && words.length == line.filledCount())
-        || units.length > 1
-        || (units.length == 1 && CellKind.inColumn(below, units[0]).size() >= TELLING_VALUES);
   }
 
   /** Whether it is empty above values, and a word of it comes again in a row that differs. */

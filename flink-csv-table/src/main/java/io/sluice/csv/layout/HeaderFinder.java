@@ -141,8 +141,11 @@ public final class HeaderFinder {
     List<Match> matches = new ArrayList<>();
     for (int index = 0; index < limit; index++) {
       Match best = best(index, keys).orElse(null);
-      // Of the lines behind # at the top, only the last can be a header that lacks a column.
-      if (best != null && (best.namesAll() || index + 1 >= best.heading().sample().hashLines())) {
+      // Of the remarks at the top, only the last can be a header that lacks a column.
+      if (best != null
+          && (best.namesAll()
+              || !best.heading().line().isRemark()
+              || index + 1 >= best.heading().sample().hashLines())) {
         matches.add(best);
       }
       if (best == null || best.namesAll()) {

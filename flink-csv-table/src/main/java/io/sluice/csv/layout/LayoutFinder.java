@@ -94,16 +94,12 @@ public final class LayoutFinder {
                 table.getFieldNames(),
                 column -> format.allowMissingColumns() || inFolders.contains(column));
     List<Line> rows = heading.rows();
-    Place data = line.end();
-    if (format.doubtfulLines() != DoubtfulLines.READ
-        && !rows.isEmpty()
-        && new FirstLine(rows.get(0), rows.subList(1, rows.size())).isUnits(line)) {
-      if (format.doubtfulLines() == DoubtfulLines.FAIL) {
-        throw Doubts.about(
-            file, rows.get(0), "has words above columns of values, as a row of units has");
-      }
-      data = rows.get(0).end();
+    int units = format.doubtfulLines() == DoubtfulLines.READ ? 0 : UnitRows.count(line, rows);
+    if (units > 0 && format.doubtfulLines() == DoubtfulLines.FAIL) {
+      throw Doubts.about(
+          file, rows.get(0), "has words above columns of values, as a row of units has");
     }
+    Place data = units > 0 ? rows.get(units - 1).end() : line.end();
     // A header that ends in a delimiter does not oblige the rows to.
     int minCells = format.allowShortRows() ? 1 : Math.max(1, line.filledWidth());
     int spare = RowWidths.spareCells(rows, columnOfCell.length);

@@ -5,6 +5,7 @@ import io.sluice.csv.text.Cell;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -15,6 +16,7 @@ import java.util.stream.IntStream;
  * @param end where what follows the record begins
  */
 record Line(List<String> cells, BitSet nulls, Spacing spacing, long number, Place end) {
+  private static final Pattern REMARK = Pattern.compile("(?s)#([#\\s].*)?");
   private static final int MOST_CELL_BYTES = 4 << 10;
 
   /** The start of a line. */
@@ -77,6 +79,12 @@ record Line(List<String> cells, BitSet nulls, Spacing spacing, long number, Plac
 
   boolean hasValue() {
     return indexes().anyMatch(index -> kind(index).isValue());
+  }
+
+  /** Whether it begins as a note does, and not as {@code #id}, {@code #,name} or a colour. */
+  boolean isRemark() {
+    return REMARK.matcher(cells.get(0)).matches()
+        && (cells.get(0).length() > 1 || filledCount() == 1);
   }
 
   boolean startsWithHash() {

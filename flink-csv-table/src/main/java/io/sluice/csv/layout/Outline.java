@@ -6,13 +6,10 @@ import static java.util.stream.Collectors.groupingBy;
 import io.sluice.csv.layout.Line.Spacing;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** A sample's lines that hold anything, and what its table's rows look like. */
 final class Outline {
-  private static final Pattern REMARK = Pattern.compile("(?s)#([#\\s].*)?");
-
   private final List<Line> lines;
   private final int hashLines;
   private final int cells;
@@ -27,7 +24,7 @@ final class Outline {
     int hashed = sample.hashLines();
     if (hashed == lines.size()) {
       // The rows themselves begin with #, as colours and ticket numbers do.
-      hashed = (int) lines.stream().takeWhile(Outline::isRemark).count() % Math.max(1, hashed);
+      hashed = (int) lines.stream().takeWhile(Line::isRemark).count() % Math.max(1, hashed);
     }
     hashLines = hashed;
     List<Line> body = lines.subList(hashLines, lines.size());
@@ -95,7 +92,7 @@ final class Outline {
     for (int index = 0; index < hashLines; index++) {
       if (isNote(index)) {
         notes = index + 1;
-      } else if (!isRemark(line(index))) {
+      } else if (!line(index).isRemark()) {
         break;
       }
     }
@@ -106,18 +103,13 @@ final class Outline {
     Line line = line(index);
     boolean last = index + 1 == hashLines;
     if (cells == 1) {
-      return isRemark(line) && !(last && line(hashLines).hasValue());
-    } else if (line.cells().size() == cells && !isRemark(line)) {
+      return line.isRemark() && !(last && line(hashLines).hasValue());
+    } else if (line.cells().size() == cells && !line.isRemark()) {
       return false;
     }
     // A header may stand behind # too, directly above the rows.
     boolean mayBeHeader = last && !asFirst(hashLines).namesValues(column -> true);
     return isText(index) || (!mayBeHeader && (line.cells().size() != cells || !line.hasValue()));
-  }
-
-  private static boolean isRemark(Line line) {
-    String first = line.cells().get(0);
-    return REMARK.matcher(first).matches() && (first.length() > 1 || line.filledCount() == 1);
   }
 
   private boolean hasGapAbove(int index) {

@@ -20,7 +20,7 @@ import org.apache.flink.annotation.Internal;
 /**
  * Finds a row of totals at a file's end, by a look at the last record of each block. It is a word
  * such as Total with only numbers beside it, or a row of sums that begins with such a word or with
- * an empty cell. For one thread at a time.
+ * an empty cell. A few notes or averages may follow it. For one thread at a time.
  */
 @Internal
 public final class TotalsRow {
@@ -30,6 +30,9 @@ public final class TotalsRow {
               + "|(ins)?gesamt(summe|ergebnis)?|razem|\u0438\u0442\u043E\u0433\u043E"
               + "|\u0432\u0441\u0435\u0433\u043E|[\u5408\u603B\u7E3D\u7DCF][\u8A08\u8BA1]|\uD569\uACC4)"
               + "(?!\\p{L})\\P{L}*");
+  private static final Pattern STATISTIC =
+      Pattern.compile("(?i)(average|avg|mean|median|min|max|count)\\P{L}*");
+  private static final int MOST_LINES_BELOW = 5;
   private static final double ROUNDING = 1e-9;
 
   /** Below 1 and 2, a 3 more likely counts on. */
@@ -52,10 +55,41 @@ public final class TotalsRow {
 
   /** Moves the block to the row of totals, if it holds that. Else its place is undefined. */
   public boolean moveTo(Block block) throws IOException {
-    if (!block.moveToLastFilled(Long.MAX_VALUE) || block.offset() == layout.dataOffset()) {
+    if (!block.moveToLastFilled(Long.MAX_VALUE)) {
       return false;
     }
-    Line line = Line.of(block, cell, 0);
+    long end = block.nextOffset();
+    for (int below = 0;
+        below <= MOST_LINES_BELOW && block.offset() > layout.dataOffset();
+        below++) {
+      Line line = Line.of(block, cell, 0);
+      if (isTotals(line, block.offset(), end)) {
+        return true;
+      }
+      boolean isNote = line.filledWidth() == 1 && line.kind(0) == CellKind.WORD;
+      if (!(isNote || STATISTIC.matcher(line.text(0)).matches())
+          || !block.moveToLastFilled(block.offset())) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  /** Ends the block above the row that it was moved to and the empty rows before it, or fails. */
+  public void leaveOut(Block block, LongSupplier lineNumber) {
+    if (format.doubtfulLines() == DoubtfulLines.FAIL) {
+      throw Doubts.about(
+          file,
+          Line.of(block, cell, lineNumber.getAsLong() - block.linesBefore()),
+          "looks like a row of totals");
+    }
+    block.endAt(block.moveToLastFilled(block.offset()) ? block.nextOffset() : 0);
+  }
+
+  /**
+   * @param end where the file's rows would have to end
+   */
+  private boolean isTotals(Line line, long offset, long end) throws IOException {
     int first = line.indexes().filter(index -> !line.text(index).isEmpty()).findFirst().orElse(0);
     Matcher label = LABEL.matcher(line.text(first));
     boolean labelled = label.lookingAt();
@@ -71,22 +105,11 @@ public final class TotalsRow {
                         && line.text(index).chars().anyMatch(Character::isLetter))
             .count();
     boolean named = label.matches() && words == 1;
-    boolean maySum = (labelled || words == 0) && block.offset() < Conventions.SEARCHED_BYTES;
+    boolean maySum = (labelled || words == 0) && offset < Conventions.SEARCHED_BYTES;
     return numbers.length > 0
         && (named || maySum)
-        && spareRows.includes(block.nextOffset())
-        && (named || holdsSums(line, numbers, block.offset()));
-  }
-
-  /** Ends the block above the row that it was moved to and the empty rows before it, or fails. */
-  public void leaveOut(Block block, LongSupplier lineNumber) {
-    if (format.doubtfulLines() == DoubtfulLines.FAIL) {
-      throw Doubts.about(
-          file,
-          Line.of(block, cell, lineNumber.getAsLong() - block.linesBefore()),
-          "looks like a row of totals");
-    }
-    block.endAt(block.moveToLastFilled(block.offset()) ? block.nextOffset() : 0);
+        && spareRows.includes(end)
+        && (named || holdsSums(line, numbers, offset));
   }
 
   /** Whether each number is the sum of several above it, with either decimal mark. */

@@ -36,6 +36,7 @@ final class CellReader {
   private final int kind;
   private final boolean unguards;
   private final boolean mayBeOneWord;
+  private final boolean readsDumps;
   private final Token nullLiteral;
   private final Respeller respeller;
   private @Nullable Conventions conventions;
@@ -56,6 +57,7 @@ final class CellReader {
     parser = new TextParser(target, spelling.time());
     unguards = spelling.escapeFormulas() && Formulas.appliesTo(type);
     mayBeOneWord = mayBeOneWord(type);
+    readsDumps = spelling.readsBrackets();
     nullLiteral = new Token(Objects.requireNonNullElse(spelling.nullLiteral(), ""));
     TimePattern pattern = spelling.patternOf(type);
     if (CsvFormat.isNested(type)) {
@@ -145,7 +147,7 @@ final class CellReader {
       return false;
     }
     return mayBeOneWord
-        ? Elements.DUMPED_NULL.is(text, from, to)
+        ? readsDumps && Elements.DUMPED_NULL.is(text, from, to)
         : MissingWords.matches(text, from, to);
   }
 

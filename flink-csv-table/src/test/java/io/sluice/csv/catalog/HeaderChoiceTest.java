@@ -1,10 +1,16 @@
 package io.sluice.csv.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.sluice.core.scan.BadRecordException;
 import io.sluice.csv.Csv;
+import io.sluice.testing.RandomData;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.table.catalog.exceptions.CatalogException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +92,8 @@ class HeaderChoiceTest {
           People,,~name,town,note~Ada,Leeds,new -> 1 -> name STRING, town STRING, note STRING / Ada|Leeds|new
           item,qty,price~,pcs,EUR~pen,1,2 -> 2 -> item STRING, qty BIGINT, price BIGINT / pen|1|2
           time,heat~s,K~1,2~3,4 -> 2 -> time BIGINT, heat BIGINT / 1|2 / 3|4
+          time,heat~s,K~Smp,Avg~1,2~3,4 -> 2 -> time BIGINT, heat BIGINT / 1|2 / 3|4
+          id,qty~1,2~2,6~Total,8~Average,4~,~Source: the shop, -> 4 -> id BIGINT, qty BIGINT / 1|2 / 2|6
           town,sum~name,EUR~a,1~b,2~c,5 -> 2 -> town STRING, sum BIGINT / a|1 / b|2 / c|5
           id,item,qty~1,pen,2~2,ink,3~Total,,5 -> 4 -> id BIGINT, item STRING, qty BIGINT / 1|pen|2 / 2|ink|3
           item,qty~pen,2~ink,3~,~GRAND TOTAL:,$5~,~ -> 5 -> item STRING, qty BIGINT / pen|2 / ink|3
@@ -208,6 +216,60 @@ class HeaderChoiceTest {
             new CatalogFolder(folder, "csv.doubtful-lines", "read")
                 .read("genres\nwar|love\nlove|song\n"))
         .isEqualTo("genres STRING / war|love / love|song");
+  }
+
+  @Test
+  void randomTextGivesRowsOrARecordsErrorAndNoBadValue() {
+    List<String> pieces =
+        List.of(
+            ",",
+            ",",
+            ",",
+            ";",
+            "\n",
+            "\n",
+            "\n",
+            "#",
+            "# ",
+            " ",
+            "\"",
+            "\\",
+            "=",
+            "0",
+            "1",
+            "2",
+            ".",
+            "2024",
+            "a",
+            "b",
+            "NA",
+            "Total",
+            "$",
+            ":",
+            "3/4/2024");
+    for (int seed = 0; seed < 1000; seed++) {
+      RandomData data = new RandomData(seed);
+      String text =
+          "a"
+              + Stream.generate(() -> data.pick(pieces))
+                  .limit(data.random().nextInt(30))
+                  .collect(Collectors.joining());
+      String file = text.substring(seed % 2);
+      CatalogFolder catalog =
+          new CatalogFolder(
+              folder.resolve("s" + seed),
+              "csv.header",
+              data.pick(List.of("auto", "auto", "true", "false", "skip")),
+              "csv.doubtful-lines",
+              data.pick(List.of("fail", "skip", "read")));
+      Throwable error = catchThrowable(() -> catalog.read(file));
+      if (error != null) {
+        assertThat(error)
+            .as("seed %d: %s", seed, file)
+            .isInstanceOfAny(BadRecordException.class, CatalogException.class)
+            .hasMessageNotContaining("BAD_VALUE");
+      }
+    }
   }
 
   private static String file(String text, String delimiter) {
