@@ -4,6 +4,7 @@ import io.sluice.core.row.RowAssembler;
 import io.sluice.core.row.RowTarget;
 import io.sluice.kafka.format.PlannedFormat;
 import io.sluice.kafka.format.RecordDecoder;
+import io.sluice.kafka.format.TimePrecision;
 import io.sluice.kafka.table.FormatOptions;
 import io.sluice.kafka.table.TableOptions;
 import java.io.Serializable;
@@ -90,7 +91,7 @@ sealed interface ReadFormat {
       }
       // Not projected: some formats claim that they can be, and then misread their records.
       DeserializationSchema<RowData> schema =
-          format.createRuntimeDecoder(context, DataTypes.of(type));
+          format.createRuntimeDecoder(context, DataTypes.of(TimePrecision.withMillis(type)));
       return (row, assembler, initialization) -> {
         schema.open(initialization);
         return new DiscoveredDecoder(schema, row, assembler, keys);

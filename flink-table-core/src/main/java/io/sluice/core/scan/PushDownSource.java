@@ -3,6 +3,7 @@ package io.sluice.core.scan;
 import io.sluice.core.filter.Column;
 import io.sluice.core.filter.Filter;
 import io.sluice.core.filter.FilterTranslator;
+import io.sluice.core.filter.TimeLiterals;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -103,7 +104,7 @@ public abstract class PushDownSource
         plan = plan.withFilter(Filter.and(List.of(plan.filter(), filter)));
       }
     }
-    return Result.of(used, filters);
+    return Result.of(used, TimeLiterals.keepMillis(filters));
   }
 
   /** A time no later than the query's CURRENT_TIMESTAMP, or null to take no filter by that. */
