@@ -29,6 +29,7 @@
     <module>flink-sql-gateway-conf</module>
     <module>examples</module>
     <module>sluice-cli</module>
+    <module>system-tests</module>
     <module>fault-tests</module>
     <module>benchmarks</module>
   </modules>
