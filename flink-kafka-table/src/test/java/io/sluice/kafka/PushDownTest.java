@@ -69,6 +69,10 @@ class PushDownTest {
   void randomFiltersGiveTheSameRowsAsWithoutPushDown(int seed) {
     RandomData data = new RandomData(seed);
     List<String> conditions = Stream.generate(() -> condition(data, 2)).limit(12).toList();
+    assertSameAsWithoutPushDown(conditions);
+  }
+
+  private static void assertSameAsWithoutPushDown(List<String> conditions) {
     Sql sql =
         Sql.batch(
             "table.local-time-zone", "Asia/Tokyo", "table.optimizer.reuse-source-enabled", "false");
@@ -93,6 +97,38 @@ class PushDownTest {
         .containsExactlyElementsOf(expected.stream().sorted().toList());
   }
 
+  /** The planner gives each filter to the source, and takes it back in another form. */
+  @Test
+  void filtersOfEveryKindComeBackUnchanged() {
+    assertSameAsWithoutPushDown(
+        List.of(
+            "f = CAST(0.1 AS FLOAT)",
+            "ratio = 0.1e0 + 0.2e0 OR ratio = 1.1e0",
+            "wide * 0.333333333333333333 > 11.08333333333333332",
+            "word IS NOT DISTINCT FROM CAST(NULL AS STRING)",
+            "word IN ('a', 'b c', 'ab')",
+            "word = CAST('a' AS CHAR(2))",
+            "word LIKE 'b#_c' ESCAPE '#' OR word SIMILAR TO '(a|é)'",
+            "word NOT LIKE '%b%'",
+            "ENCODE(word, 'UTF-8') = x'6162'",
+            "seen > TIMESTAMP '1970-01-01 00:00:50.000499999'",
+            "seen + INTERVAL '0.001' SECOND > TIMESTAMP '1970-01-01 00:00:50.001'",
+            "due + INTERVAL '1-1' YEAR TO MONTH > DATE '1971-03-01'",
+            "due - INTERVAL '10' DAY < DATE '1970-01-05'",
+            "EXTRACT(DAY FROM due) = 7",
+            "FLOOR(seen TO MINUTE) = TIMESTAMP '1970-01-01 00:01:00'",
+            "TIMESTAMPDIFF(SECOND, seen, TIMESTAMP '1970-01-01 00:01:00') > 55",
+            "CAST(seen AS TIME) > TIME '00:01:30'",
+            "CAST(ts AS DATE) = DATE '1970-01-01' AND o > 90",
+            "COALESCE(n, 99) / 2 = 49 AND MOD(id, 2) = 0",
+            "TRY_CAST(word AS INT) IS NULL AND id < 5",
+            "SUBSTRING(word FROM 2 FOR 1) = 'b' OR CHAR_LENGTH(word) = 0",
+            "ROUND(price, 1) = 7.3 OR LOG(2, n + 1) = 3",
+            "n NOT IN (1, 2, NULL)",
+            "(n > 5) IS UNKNOWN",
+            "n BETWEEN SYMMETRIC 9 AND 7"));
+  }
+
   @Test
   void aPayloadFilterDropsRowsInTheSource() {
     Sql sql = TOPIC.declare(Sql.batch(), COLUMNS);
@@ -101,6 +137,19 @@ class PushDownTest {
     assertThat(sql.explain(query)).containsPattern("filter=\\[[^]]*42");
     assertThat(sql.rows(query)).hasSize(2);
     assertThat(sql.sourceCounter("numRecordsOut")).isEqualTo(2);
+  }
+
+  /** The manual's way round a count for which Flink asks for every column. */
+  @Test
+  void aCountWithAFilterClauseConvertsOnlyItsColumns() {
+    TestTopic topic = TestTopic.of("{'total':9,'qty':'many'}", "{'total':1,'qty':1}");
+    for (Sql sql : List.of(Sql.batch(), Sql.streaming())) {
+      topic.declare(sql, "qty INT, total INT", "scan.bounded.mode", "latest-offset");
+
+      assertThat(sql.error("SELECT COUNT(*) FROM t WHERE total > 5")).contains("'qty'");
+      assertThat(sql.lines("SELECT COUNT(*) FILTER (WHERE total > 5) FROM t")).containsExactly("1");
+      assertThat(sql.lines("SELECT COUNT(total) FROM t WHERE total > 5")).containsExactly("1");
+    }
   }
 
   @Test
