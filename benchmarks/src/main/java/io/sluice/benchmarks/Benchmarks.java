@@ -38,7 +38,7 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "NAME",
-      description = "Groups or workloads. By default all but huge, codecs and topics.")
+      description = "Groups or workloads. By default all but partitions, huge, codecs and topics.")
   private List<String> names = new ArrayList<>();
 
   @Option(names = "--scale", paramLabel = "F", description = "Multiplies every size (default: 1).")

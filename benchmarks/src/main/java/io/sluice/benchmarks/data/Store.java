@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The broker and the folder of a run. Each input is made when it is first needed. */
 public final class Store implements AutoCloseable {
   private static final long FEWEST_ROWS = 200;
-  private static final int FEWEST_ROWS_IN_A_FILE = 10;
+  private static final int FEWEST_ROWS_IN_A_PART = 10;
 
   private final double scale;
   private final long seed;
@@ -89,7 +89,7 @@ public final class Store implements AutoCloseable {
   public String empty(Data data) throws IOException {
     return data.encoding().inFiles()
         ? newFolder().toString()
-        : kafka().newTopic("rows", data.parts());
+        : kafka().newTopic("rows", parts(data));
   }
 
   public void delete(Data data, String place) throws Exception {
@@ -121,6 +121,10 @@ public final class Store implements AutoCloseable {
     FileUtils.deleteDirectoryQuietly(folder.toFile());
   }
 
+  private int parts(Data data) {
+    return (int) Math.min(data.parts(), scaled(data.rows()) / FEWEST_ROWS_IN_A_PART);
+  }
+
   private void fillTopic(String topic, Data data, List<byte[]> records, long rows) {
     Map<String, ?> settings =
         Map.of(
@@ -132,6 +136,7 @@ public final class Store implements AutoCloseable {
             data.is(Data.Trait.COMPRESSED) ? "zstd" : "none");
     AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
     long keys = rows / 4 + 1;
+    int partitions = parts(data);
     try (KafkaProducer<byte[], byte[]> producer = kafka().newProducer(settings)) {
       for (long i = 0; i < rows; i++) {
         byte[] key =
@@ -139,7 +144,7 @@ public final class Store implements AutoCloseable {
         byte[] value = records.get((int) (i % records.size()));
         producer.send(
             new ProducerRecord<>(
-                topic, (int) (i % keys % data.parts()), Data.FIRST_MILLIS + i, key, value),
+                topic, (int) (i % keys % partitions), Data.FIRST_MILLIS + i, key, value),
             (stored, error) -> failure.compareAndSet(null, error));
       }
     }
@@ -148,9 +153,9 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  private static void fillFolder(Path folder, Data data, List<byte[]> records, long rows)
+  private void fillFolder(Path folder, Data data, List<byte[]> records, long rows)
       throws IOException {
-    long files = Math.min(data.parts(), rows / FEWEST_ROWS_IN_A_FILE);
+    long files = parts(data);
     boolean gzip = data.is(Data.Trait.COMPRESSED);
     for (long file = 0; file < files; file++) {
       OutputStream plain =

@@ -12,6 +12,8 @@ public record Write(Data data, Kind kind) implements Task {
   public enum Kind {
     BATCH,
     STREAMING,
+    /** Streaming, with a key that spreads the records over all partitions. */
+    KEYED,
     UPSERT,
     EXACTLY_ONCE,
     /** Takes records that are encoded already. */
@@ -34,7 +36,7 @@ public record Write(Data data, Kind kind) implements Task {
               new Job(
                   switch (kind) {
                     case EXACTLY_ONCE -> Job.CHECKPOINTED;
-                    case STREAMING, UPSERT -> Job.STREAMING;
+                    case STREAMING, KEYED, UPSERT -> Job.STREAMING;
                     case BATCH, UNENCODED -> Map.of();
                   },
                   List.of(source.create("s"), sink.create("t"), "INSERT INTO t SELECT * FROM s"),
@@ -56,6 +58,7 @@ public record Write(Data data, Kind kind) implements Task {
   private Ddl sink(Side side, Ddl table, String place) {
     return switch (kind) {
       case BATCH, STREAMING -> table;
+      case KEYED -> table.with("key.format", "json").with("key.fields", "id");
       case UPSERT -> side.upsert(table, "id");
       case UNENCODED -> table.withColumns(Ddl.BYTES).with("format", "raw");
       case EXACTLY_ONCE ->

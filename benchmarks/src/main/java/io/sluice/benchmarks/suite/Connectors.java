@@ -118,6 +118,25 @@ final class Connectors {
             1));
   }
 
+  static Group partitions() {
+    Data json = JSON.withRows(4 * USUAL);
+    return Group.of(
+            "partitions",
+            BESIDE_STOCK,
+            beside(
+                "keyed-600",
+                "Writing JSON by key to 600 partitions",
+                new Write(json.inParts(600), Write.Kind.KEYED),
+                1),
+            beside(
+                "keyed-2000",
+                "Writing JSON by key to 2,000 partitions",
+                new Write(json.inParts(2000), Write.Kind.KEYED),
+                1),
+            shape("read-2000", "Reading JSON from 2,000 partitions", json.inParts(2000)))
+        .onlyByName();
+  }
+
   private static Read ignoringErrors(Encoding encoding, long rows) {
     return Read.of(Data.of(Shape.MIXED, encoding, rows))
         .table(table -> table.with("json.ignore-parse-errors", "true"));

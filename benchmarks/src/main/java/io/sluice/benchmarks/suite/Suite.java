@@ -26,6 +26,7 @@ public final class Suite {
     return List.of(
         Connectors.basic(),
         Connectors.shapes(),
+        Connectors.partitions(),
         interfaces(),
         Group.of(
             "startup",
