@@ -1,6 +1,5 @@
 package io.sluice.kafka.sink;
 
-import io.sluice.kafka.client.ClientSettings;
 import io.sluice.kafka.table.Topics;
 import java.io.IOException;
 import java.util.Collection;
@@ -51,11 +50,13 @@ record RowSink(SinkSettings settings, RowEncoding encoding, @Nullable String sav
   @Override
   public RowWriter restoreWriter(WriterInitContext context, Collection<KafkaWriterState> state)
       throws IOException {
+    // Other records fill one partition at a time.
     boolean scatters =
         encoding.key() != null
             || encoding.partitioner() != null
             || settings.topics().single().isEmpty();
-    Properties producer = producerProperties(BatchSizes.addedTo(settings, scatters));
+    Properties producer = producerProperties();
+    Batching.fit(producer, scatters ? Batching.partitions(settings) : 1);
     RecordMaker records;
     try {
       records = new RecordMaker(settings.topics(), encoding, context, producer);
@@ -82,7 +83,7 @@ record RowSink(SinkSettings settings, RowEncoding encoding, @Nullable String sav
   public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) {
     long restored = context.getRestoredCheckpointId().orElse(-1);
     return new CheckedCommitter(
-        flinkSink(producerProperties(settings.client())).createCommitter(context),
+        flinkSink(producerProperties()).createCommitter(context),
         settings,
         () -> savepoint != null && Savepoints.isStop(savepoint, restored));
   }
@@ -102,8 +103,8 @@ record RowSink(SinkSettings settings, RowEncoding encoding, @Nullable String sav
     unconnectedSink().addPostCommitTopology(committer);
   }
 
-  private static Properties producerProperties(ClientSettings client) {
-    Properties properties = client.toProperties();
+  private Properties producerProperties() {
+    Properties properties = settings.client().toProperties();
     properties.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName());
     properties.put(
         ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName());
