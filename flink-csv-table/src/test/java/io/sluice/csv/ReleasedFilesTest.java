@@ -3,8 +3,12 @@ package io.sluice.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +33,20 @@ class ReleasedFilesTest {
           "Total");
 
   @TempDir Path folder;
+
+  @Test
+  void oneElementThatLooksLikeAListOrANullStaysOne() throws Exception {
+    List<List<?>> arrays = new ArrayList<>();
+    Path parts = Path.of(getClass().getResource("/written-by-0.1.0/parts").toURI());
+    try (Stream<Path> files = Files.list(parts)) {
+      for (Path part : files.toList()) {
+        new Csv(folder, "l ARRAY<STRING>")
+            .values(part)
+            .forEach(row -> arrays.add((List<?>) row.get(0)));
+      }
+    }
+    assertThat(arrays).contains(List.of("{a,b}"), List.of("[1]"), List.of("\\N"));
+  }
 
   @ParameterizedTest
   @CsvSource({

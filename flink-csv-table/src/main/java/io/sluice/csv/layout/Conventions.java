@@ -12,6 +12,7 @@ import io.sluice.csv.text.MalformedText;
 import io.sluice.csv.text.RecordScanner;
 import java.io.IOException;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -29,7 +30,12 @@ public final class Conventions {
   /** How far into a file the search goes. */
   public static final int SEARCHED_BYTES = 16 << 20;
 
+  private static final Pattern OWN_PART =
+      Pattern.compile(
+          "part-\\p{XDigit}{12}-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}-\\d+\\..*");
+
   private final FileText file;
+  private final boolean ownPart;
   private final Layout layout;
   private final RowType table;
   private final Spelling spelling;
@@ -57,6 +63,7 @@ public final class Conventions {
       FileText file, Layout layout, RowType table, Spelling spelling, long searchedBytes) {
     this.searchedBytes = Math.min(searchedBytes, SEARCHED_BYTES);
     this.file = file;
+    ownPart = OWN_PART.matcher(file.path().getName()).matches();
     this.layout = layout;
     this.table = table;
     this.spelling = spelling;
@@ -72,6 +79,14 @@ public final class Conventions {
       withPoint.markSought = true;
     }
     return withPoint;
+  }
+
+  /**
+   * Whether Sluice's sink has named the file. Its arrays are then in Sluice's spelling alone: in
+   * version 1 of such files, {@code {a,b}} is one element, with no quotes to show it.
+   */
+  public boolean isOwnPart() {
+    return ownPart;
   }
 
   /** Whether the mark is settled as the point, so that a plain number needs no second look. */

@@ -147,7 +147,9 @@ final class CellReader {
       return false;
     }
     return mayBeOneWord
-        ? readsDumps && Elements.DUMPED_NULL.is(text, from, to)
+        ? readsDumps
+            && !requireNonNull(conventions).isOwnPart()
+            && Elements.DUMPED_NULL.is(text, from, to)
         : MissingWords.matches(text, from, to);
   }
 

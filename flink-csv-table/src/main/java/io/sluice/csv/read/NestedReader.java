@@ -54,7 +54,7 @@ final class NestedReader implements CellReader.Respeller {
   public @Nullable String read(byte[] text, int from, int end, Conventions file)
       throws IOException {
     List<BracketList.Element> list =
-        readsBrackets ? BracketList.parse(text, from, end, holdsText) : null;
+        readsBrackets && !file.isOwnPart() ? BracketList.parse(text, from, end, holdsText) : null;
     if (list != null) {
       readList(list, file.withDecimalPoint());
       return null;
