@@ -51,6 +51,7 @@ class ClusterIT {
       countWords(cluster);
       if (!besideStock) {
         runAStreamingQuery(cluster);
+        hearOfDroppedRows(cluster);
       }
     }
   }
@@ -157,6 +158,27 @@ class ClusterIT {
         "--trigger=once",
         "--checkpoint-location=" + folder.resolve("state"));
     assertThat(counts.resolve("result.json")).hasContent("{\"pet\":\"hen\",\"n\":1}");
+  }
+
+  private void hearOfDroppedRows(FlinkCluster cluster) throws Exception {
+    String events = kafka.newTopic("events", 1);
+    kafka.send(events, "{\"s\":1}", "{\"s\":100}", "{\"s\":2}", "{\"s\":3}", "{broken");
+    String query =
+        """
+        CREATE TEMPORARY TABLE events (s INT, t AS TO_TIMESTAMP_LTZ(s * 1000, 3), WATERMARK FOR t AS t)
+        WITH ('connector' = 'kafka-table', 'topic' = '%s', 'format' = 'json', 'properties.bootstrap.servers' = '%s',
+          'scan.on-error' = 'skip', 'scan.watermark.emit.strategy' = 'on-event');
+        SELECT COUNT(*) FROM TUMBLE(TABLE events, DESCRIPTOR(t), INTERVAL '10' SECOND) GROUP BY window_start, window_end"""
+            .formatted(events, kafka.bootstrapServers());
+
+    assertThat(
+            cluster.flinkRun(
+                QUERY,
+                "-e",
+                query,
+                "--trigger=once",
+                "--checkpoint-location=" + folder.resolve("late")))
+        .contains("Dropped 2 rows as late.", "Skipped 1 record as bad.");
   }
 
   private String submit(FlinkCluster cluster, String jar, String topic, String mode, String output)

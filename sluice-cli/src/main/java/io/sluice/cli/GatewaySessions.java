@@ -28,6 +28,7 @@ final class GatewaySessions extends CatalogSessions {
     // Flink's clients send their whole config.yaml, which must not undo what LocalFlink guards.
     settings.remove(DeploymentOptions.TARGET.key());
     settings.remove(TableConfigOptions.RESOURCES_DOWNLOAD_DIR.key());
+    settings.keySet().removeIf(key -> key.startsWith("table.catalog-store."));
     Session session =
         super.openSession(
             SessionEnvironment.newBuilder()

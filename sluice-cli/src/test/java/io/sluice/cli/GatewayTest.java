@@ -116,7 +116,15 @@ class GatewayTest {
   @Test
   void flinksClientConnectsWithThePropertyWhichNoSettingShows() {
     try (FlinksClient client =
-        new FlinksClient(port, Map.of(Token.PROPERTY, TOKEN, "execution.target", "local"))) {
+        new FlinksClient(
+            port,
+            Map.of(
+                Token.PROPERTY,
+                TOKEN,
+                "execution.target",
+                "local",
+                "table.catalog-store.kind",
+                "file"))) {
       assertThat(client.rows("SELECT 6 * 7")).containsExactly("[42]");
       assertThat(client.rows("SHOW JOBS")).isNotEmpty();
       assertThat(client.rows("SET") + " " + client.executor().getSessionConfigMap())
