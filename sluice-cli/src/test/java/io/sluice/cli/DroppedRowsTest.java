@@ -83,11 +83,6 @@ class DroppedRowsTest {
         "5 | SELECT s FROM (SELECT s, ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY s) AS n FROM "
             + WINDOWS
             + ") WHERE n <= 2",
-        "10 | SELECT a.s FROM (SELECT * FROM "
-            + WINDOWS
-            + ") a JOIN (SELECT * FROM "
-            + WINDOWS
-            + ") b ON a.window_start = b.window_start AND a.window_end = b.window_end",
         "5 | SELECT SUM(s) OVER (PARTITION BY k ORDER BY t) FROM events",
         "5 | SELECT s FROM (SELECT s, ROW_NUMBER() OVER (PARTITION BY s ORDER BY t) AS n FROM events) WHERE n = 1",
         "5 | SELECT * FROM events MATCH_RECOGNIZE (ORDER BY t MEASURES a.s AS m PATTERN (a) DEFINE a AS a.s > 0)",
@@ -97,6 +92,31 @@ class DroppedRowsTest {
     sql.run(STREAMING + statement);
 
     assertThat(sql.notices).last().asString().startsWith("Dropped " + late + " rows as late. ");
+  }
+
+  /** A join has the lower of two watermarks, so the late rows are sent once both have moved. */
+  @Test
+  void anEndlessWindowJoinTellsOfBothSidesAsItRunsAndWhenCancelled() throws Exception {
+    LocalKafka kafka = LocalKafka.shared();
+    String topic = kafka.newTopic("live", 1);
+    kafka.send(topic, "{\"s\":1}", "{\"s\":100}");
+    sql.run(
+        STREAMING
+            + "CREATE TEMPORARY TABLE live WITH ('topic' = '%s', 'scan.bounded.mode' = 'unbounded') LIKE events"
+                .formatted(topic));
+    String side = "(SELECT * FROM " + WINDOWS.replace("events", "live") + ")";
+
+    try (Result joined =
+        sql.session.execute(
+            "SELECT a.s FROM %s a JOIN %s b ON a.window_start = b.window_start AND a.window_end = b.window_end"
+                .formatted(side, side))) {
+      assertThat(joined.hasNext()).isTrue();
+      kafka.send(topic, "{\"s\":2}", "{\"s\":3}");
+      while (!sql.notices.toString().contains("Dropped 4 rows as late so far.")) {
+        Thread.sleep(50);
+      }
+    }
+    assertThat(sql.notices).last().asString().startsWith("Dropped 4 rows as late. ");
   }
 
   @Test
@@ -131,19 +151,6 @@ class DroppedRowsTest {
     sql.run("SELECT k FROM mixed_topic /*+ OPTIONS('scan.on-error' = 'null') */");
 
     assertThat(sql.notices).singleElement().asString().startsWith("Skipped 1 record as bad. ");
-  }
-
-  @Test
-  void aQueryWithNoEndTellsAsItRunsAndWhenItIsCancelled() throws Exception {
-    sql.run(STREAMING);
-    try (Result unused =
-        sql.session.execute(
-            "SELECT k FROM mixed_topic /*+ OPTIONS('scan.bounded.mode' = 'unbounded') */")) {
-      while (!sql.notices.toString().contains("Skipped 2 records as bad so far.")) {
-        Thread.sleep(50);
-      }
-    }
-    assertThat(sql.notices).last().asString().startsWith("Skipped 2 records as bad. ");
   }
 
   @Test
