@@ -1,6 +1,8 @@
 package io.sluice.testing;
 
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
@@ -14,6 +16,7 @@ import org.apache.flink.runtime.testutils.MiniClusterResource;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.util.TestStreamEnvironment;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
 /** One MiniCluster for all the tests of a JVM, since starting one costs more than most jobs. */
 public final class SharedCluster {
@@ -64,6 +67,22 @@ public final class SharedCluster {
     } catch (Exception e) {
       throw new IllegalStateException("Could not start the MiniCluster", e);
     }
+    Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("task-manager-watch"))
+        .scheduleWithFixedDelay(SharedCluster::replaceLostTaskManager, 1, 1, TimeUnit.SECONDS);
     return resource.getMiniCluster();
+  }
+
+  /**
+   * Flink 2.2's CollectSinkOperator ends the TaskManager if its job fails before it has opened.
+   * Every later test would then wait for a slot.
+   */
+  private static void replaceLostTaskManager() {
+    try {
+      if (CLUSTER.requestClusterOverview().get().getNumTaskManagersConnected() == 0) {
+        CLUSTER.startTaskManager();
+      }
+    } catch (Exception e) {
+      throw new IllegalStateException("Could not replace the TaskManager", e);
+    }
   }
 }
